@@ -1,25 +1,53 @@
 //! Which weights are packed, and how tightly.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
 use super::{Bundle, Stored, may_be_packed};
-use crate::kernels::{Bits, Packed};
+use crate::kernels::{Bits, Feedback, Matrix, Packed};
+use crate::model::WORD_EMBEDDINGS;
+use crate::text::TokenizerKind;
 
 impl Bundle {
-    /// The result has no probe yet.
-    pub fn quantize(self, bits: Bits) -> Self {
-        let pack = |(name, stored): (String, Stored)| {
+    /// A weight that has `moments` of its inputs is rounded to suit those. The result has no probe yet.
+    pub fn quantize(mut self, bits: Bits, mut moments: BTreeMap<String, Matrix>) -> Self {
+        self.drop_unreachable_pieces();
+        let weights =
+            Vec::from_iter(self.weights.into_iter().map(|(name, stored)| (moments.remove(&name), name, stored)));
+        let pack = |(moments, name, stored): (Option<Matrix>, String, Stored)| {
             // Every token meets the positions' rounding errors, and they are a hundredth of the model.
             let bits = if name.contains("position_embeddings") { Bits::Eight } else { bits };
             let stored = if may_be_packed(&name) {
-                Stored::Packed(Packed::quantize(&stored.into_floats(), bits))
+                Stored::Packed(Packed::quantize(&stored.into_floats(), bits, moments.map(Feedback::new).as_ref()))
             } else {
                 stored
             };
             (name, stored)
         };
-        let mut bundle = Self { weights: self.weights.into_par_iter().map(pack).collect(), probe: None, ..self };
+        let mut bundle = Self { weights: weights.into_par_iter().map(pack).collect(), probe: None, ..self };
         bundle.spec.bits = bits as u8;
         bundle
+    }
+
+    /// SPECTER lowers the case of its text, yet a fifth of its vocabulary has capitals.
+    fn drop_unreachable_pieces(&mut self) {
+        let tokenizer = self.spec.tokenizer;
+        let is_reachable = |piece: &&str| piece.starts_with('[') || piece.to_lowercase() == *piece;
+        if tokenizer.kind != TokenizerKind::WordPiece
+            || !tokenizer.lowercase
+            || self.vocabulary.lines().all(|piece| is_reachable(&piece))
+            // The head that guesses tokens has an output for each piece.
+            || self.spec.task == super::Task::Mlm
+        {
+            return;
+        }
+        let table = self.weights[WORD_EMBEDDINGS].clone().into_floats();
+        let (pieces, rows): (Vec<_>, Vec<_>) =
+            self.vocabulary.lines().zip(table.rows()).filter(|(piece, _)| is_reachable(piece)).unzip();
+        let table = Matrix { shape: [rows.len(), table.shape[1]], values: rows.concat() };
+        self.spec.encoder.vocab_size = pieces.len();
+        self.vocabulary = pieces.join("\n") + "\n";
+        self.weights.insert(WORD_EMBEDDINGS.into(), Stored::Float(table));
     }
 }

@@ -6,7 +6,7 @@ use indicatif::DecimalBytes;
 use super::{CorpusArguments, DeviceArgument, OutArguments, print, tell};
 use crate::bundle::Bundle;
 use crate::corpus;
-use crate::engine::record_probe;
+use crate::engine::{input_moments, record_probe};
 use crate::error::{Error, Result};
 use crate::evaluate;
 use crate::infer::Predictor;
@@ -14,7 +14,9 @@ use crate::kernels::Bits;
 
 /// Make a model small enough for a web page
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  definienda quantize my-model --bits 4 --out my-model-4bit --check dev.jsonl")]
+#[command(
+    after_help = "Example:\n  definienda quantize my-model --bits 4 --out my-model-4bit --fit train.jsonl --check dev.jsonl"
+)]
 pub struct Arguments {
     /// A model's folder, or a Hugging Face folder or hub name
     model: PathBuf,
@@ -23,6 +25,9 @@ pub struct Arguments {
     bits: Bits,
     #[command(flatten)]
     out: OutArguments,
+    /// Round so that the model's results change least on text like this: a corpus or plain text. May be repeated
+    #[arg(long, value_name = "TEXT")]
+    fit: Vec<PathBuf>,
     /// Score both models on this corpus, and write nothing if F1 falls by more than --max-loss
     #[arg(long, value_name = "DATA")]
     check: Option<PathBuf>,
@@ -35,7 +40,7 @@ pub struct Arguments {
     device: DeviceArgument,
 }
 
-pub fn run(Arguments { model, bits, out, check, max_loss, corpus, device }: Arguments) -> Result<()> {
+pub fn run(Arguments { model, bits, out, fit, check, max_loss, corpus, device }: Arguments) -> Result<()> {
     if max_loss.is_nan() {
         return Err(Error::usage("--max-loss must be a number"));
     }
@@ -43,7 +48,10 @@ pub fn run(Arguments { model, bits, out, check, max_loss, corpus, device }: Argu
     let original = Bundle::find(&model)?;
     let options = corpus::Options { goal: evaluate::goal(original.spec.task), ..options };
     let passages = check.as_ref().map(|data| corpus::read_labelled(data, &options)).transpose()?;
-    let mut quantized = original.clone().quantize(bits);
+    let sample = fit.iter().map(|path| corpus::read_raw(path, &options)).collect::<Result<Vec<_>>>()?.concat();
+    let texts = Vec::from_iter(sample.iter().map(|passage| passage.text.as_str()));
+    let moments = if fit.is_empty() { Default::default() } else { input_moments(&original, &texts)? };
+    let mut quantized = original.clone().quantize(bits, moments);
     if !quantized.spec.labels.is_empty() {
         quantized.probe = Some(record_probe(&quantized)?);
     }
@@ -62,7 +70,7 @@ pub fn run(Arguments { model, bits, out, check, max_loss, corpus, device }: Argu
         ))?;
         if loss > max_loss {
             return Err(Error::model(
-                "quantizing costs more than is allowed, so nothing was written; try --bits 8, or raise --max-loss",
+                "quantizing costs more than is allowed, so nothing was written; try --fit or --bits 8, or raise --max-loss",
             ));
         }
     }

@@ -1,6 +1,8 @@
 //! A model on a device. burn's `Backend` parameter stops here, so all above is compiled once.
 
 pub mod device;
+#[cfg(feature = "cli")]
+mod moments;
 #[cfg(not(target_family = "wasm"))]
 pub mod native;
 mod probe;
@@ -15,6 +17,8 @@ use crate::kernels::crf::Decoded;
 use crate::kernels::{Inference, Matrix, Purpose, Weight};
 use crate::model::{Batch, Config, Head, MOVES, Network, Subject};
 use device::{Found, with_backend};
+#[cfg(feature = "cli")]
+pub use moments::input_moments;
 #[cfg(not(target_family = "wasm"))]
 pub use probe::record_probe;
 

@@ -14,6 +14,8 @@ mod matrix;
 mod packed;
 #[cfg(feature = "train")]
 mod plain;
+#[cfg(feature = "train")]
+mod rounding;
 #[cfg(all(test, feature = "train"))]
 mod tests;
 #[cfg(feature = "train")]
@@ -29,6 +31,8 @@ pub use gpu::cuda_prerequisites;
 pub use gpu::quiet_headless_drivers;
 pub use matrix::Matrix;
 pub use packed::{BLOCK, Bits, Packed};
+#[cfg(feature = "train")]
+pub use rounding::Feedback;
 
 /// The operations of an encoder. Backends that train can differentiate them.
 pub trait Kernels: Backend {

@@ -4,9 +4,6 @@
 //! integer is a code from -8 to 7 times a small multiplier that its block of 32 shares. A float
 //! per block would be a shade more exact, but this way a whole row is one integer dot product.
 
-#[cfg(feature = "train")]
-use super::Matrix;
-
 /// How many neighbours in a row share a multiplier.
 pub const BLOCK: usize = 32;
 
@@ -73,53 +70,4 @@ impl Packed {
             }
         }
     }
-}
-
-#[cfg(feature = "train")]
-impl Packed {
-    pub fn quantize(matrix: &Matrix, bits: Bits) -> Self {
-        let mut packed =
-            Self { shape: matrix.shape, bits, codes: Vec::new(), multipliers: Vec::new(), scales: Vec::new() };
-        for row in matrix.rows() {
-            let largest = row.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs()));
-            let scale = largest / 127.0;
-            packed.scales.push(scale);
-            for values in row.chunks(BLOCK) {
-                let block = std::array::from_fn(|index| values.get(index).map_or(0.0, |value| value / scale));
-                packed.push(&block);
-            }
-        }
-        packed
-    }
-
-    fn push(&mut self, block: &[f32; BLOCK]) {
-        if self.bits == Bits::Eight {
-            return self.codes.extend(block.map(|value| value.round() as i8 as u8));
-        }
-        let (_, multiplier) = Self::MULTIPLIERS
-            .filter(|&multiplier| multiplier != 0)
-            .map(|multiplier| (rounding_error(block, multiplier.into()), multiplier))
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .expect("the range is not empty");
-        let codes = block.map(|value| nearest_code(value, multiplier.into()) as i8 as u8);
-        let (low, high) = codes.split_at(BLOCK / 2);
-        self.codes.extend(low.iter().zip(high).map(|(low, high)| low & 0xf | high << 4));
-        self.multipliers.push(multiplier);
-    }
-
-    pub fn unpack(&self) -> Matrix {
-        let mut matrix = Matrix::zeros(self.shape);
-        matrix.values.chunks_exact_mut(self.shape[1]).enumerate().for_each(|(row, out)| self.add_row(row, out));
-        matrix
-    }
-}
-
-#[cfg(feature = "train")]
-fn nearest_code(value: f32, multiplier: f32) -> f32 {
-    super::cpu::math::round((value / multiplier).clamp(-8.0, 7.0))
-}
-
-#[cfg(feature = "train")]
-fn rounding_error(block: &[f32; BLOCK], multiplier: f32) -> f32 {
-    super::cpu::math::sum(block, |value| (value - nearest_code(value, multiplier) * multiplier).powi(2))
 }

@@ -44,7 +44,7 @@ pub(super) fn assert_close<A: Backend, B: Backend>(found: Tensor<A, 2>, expected
 /// A weight in each form, with the floats that it stands for.
 fn forms<B: Inference>(matrix: &Matrix, purpose: Purpose) -> [(Weight<B>, Matrix); 3] {
     let [four, eight] = [Bits::Four, Bits::Eight].map(|bits| {
-        let packed = Packed::quantize(matrix, bits);
+        let packed = Packed::quantize(matrix, bits, None);
         (Weight::Packed(B::load_packed(packed.clone(), purpose, &Default::default())), packed.unpack())
     });
     [(Weight::Float(on(matrix)), matrix.clone()), four, eight]
@@ -243,9 +243,26 @@ fn dropout_zeroes_its_share_and_keeps_the_mean() {
 fn quantizing_stays_within_a_step() {
     let matrix = random([9, 100], 13);
     for (bits, step) in [(Bits::Eight, 1.0 / 127.0), (Bits::Four, 1.0 / 6.0)] {
-        assert_close(on::<Flex>(&Packed::quantize(&matrix, bits).unpack()), on::<Flex>(&matrix), step);
+        assert_close(on::<Flex>(&Packed::quantize(&matrix, bits, None).unpack()), on::<Flex>(&matrix), step);
     }
-    assert_eq!(Packed::quantize(&Matrix::zeros([2, 5]), Bits::Four).unpack(), Matrix::zeros([2, 5]));
+    assert_eq!(Packed::quantize(&Matrix::zeros([2, 5]), Bits::Four, None).unpack(), Matrix::zeros([2, 5]));
+}
+
+#[test]
+fn feedback_keeps_products_with_likely_inputs_closer() {
+    // Inputs that span 8 of their 100 dimensions, so that nearly all error can be put where none is seen.
+    let inputs = on::<Flex>(&random([200, 8], 1)).matmul(on(&random([8, 100], 2)));
+    let moments = pollster::block_on(Matrix::read(inputs.clone().transpose().matmul(inputs.clone()))).unwrap();
+    let (matrix, feedback) = (random([9, 100], 3), Feedback::new(moments));
+    for bits in [Bits::Four, Bits::Eight] {
+        let [nearest, fitted] = [None, Some(&feedback)].map(|feedback| {
+            let error = on::<Flex>(&Packed::quantize(&matrix, bits, feedback).unpack()) - on(&matrix);
+            inputs.clone().matmul(error.transpose()).square().sum().into_scalar()
+        });
+        assert!(fitted < 0.2 * nearest, "{fitted} and {nearest} at {bits:?}");
+    }
+    let no_inputs = Feedback::new(Matrix::zeros([100, 100]));
+    assert_eq!(Packed::quantize(&matrix, Bits::Four, Some(&no_inputs)), Packed::quantize(&matrix, Bits::Four, None));
 }
 
 /// Every legal path with its probability, straight from the definition.

@@ -23,9 +23,21 @@ impl<B: Kernels> Bert<B> {
         let mut hidden = apply(dropout, self.embeddings.forward(batch, device));
         for (index, layer) in self.layers.iter().enumerate() {
             let wanted = (index + 1 == self.layers.len()).then(|| indices(batch.word_starts.iter().copied(), device));
-            hidden = layer.forward(hidden, &sequences, wanted, dropout);
+            hidden = layer.forward(hidden, &sequences, wanted, dropout, &mut |_, _| {});
         }
         hidden
+    }
+
+    /// Shows `watch` the input of each linear layer, with the name of its weight.
+    #[cfg(feature = "cli")]
+    pub fn trace(&self, batch: &Batch, device: &B::Device, mut watch: impl FnMut(String, &Tensor<B, 2>)) {
+        let sequences = Sequences::new(&batch.lengths, device);
+        let mut hidden = self.embeddings.forward(batch, device);
+        for (index, layer) in self.layers.iter().enumerate() {
+            hidden = layer.forward(hidden, &sequences, None, None, &mut |linear, input| {
+                watch(format!("encoder.layer.{index}.{linear}.weight"), input);
+            });
+        }
     }
 }
 
@@ -85,14 +97,19 @@ impl<B: Kernels> Layer<B> {
         sequences: &Sequences<B>,
         wanted: Option<Tensor<B, 1, Int>>,
         dropout: Dropout<B>,
+        watch: &mut dyn FnMut(&str, &Tensor<B, 2>),
     ) -> Tensor<B, 2> {
         let keep = |rows| match &wanted {
             Some(wanted) => B::embed(&Weight::Float(rows), wanted.clone(), None),
             None => rows,
         };
+        watch("attention.self.qkv", &input);
         let context = B::attend(self.qkv.forward(input.clone(), Then::Nothing), self.heads, sequences);
+        watch("attention.output.dense", &context);
         let attended = self.attention_output.forward(keep(context), keep(input), dropout);
+        watch("intermediate.dense", &attended);
         let expanded = self.intermediate.forward(attended.clone(), Then::Gelu);
+        watch("output.dense", &expanded);
         self.output.forward(expanded, attended, dropout)
     }
 }

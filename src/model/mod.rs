@@ -14,6 +14,8 @@ use std::collections::BTreeMap;
 use burn::prelude::*;
 
 use crate::kernels::{Kernels, Weight};
+#[cfg(feature = "cli")]
+pub use bert::Bert;
 pub use config::{Config, EncoderKind, WORD_EMBEDDINGS};
 #[cfg(feature = "train")]
 pub use masked::MaskedModel;

@@ -128,6 +128,9 @@ pub fn train(recipe: &Recipe, venue: Venue, report: &mut dyn FnMut(Event)) -> Re
         true => bilstm::new(recipe, &splits.train, &mut note)?,
         false => Bundle::find(&recipe.base)?,
     };
+    if base.spec.bits == 4 {
+        note("the base has 4 bits: quantize the result with --fit, or small changes will be rounded away".into());
+    }
     let mut model = set_up(base, recipe, teacher.as_ref())?;
     let mut overview = overview::describe(&splits, &model.reader()?, recipe)?;
     note(overview.clone());

@@ -68,3 +68,47 @@ fn a_model_is_replaced_only_on_request() {
     desk.run("quantize float --bits 4 --out float --overwrite").succeeds();
     assert_eq!(desk.read("float/manifest.json"), desk.read("tiny/manifest.json"));
 }
+
+/// The mean distance between the scores of two models, over the spans that both find in the dev set.
+fn distance(desk: &Desk, models: [&str; 2]) -> f64 {
+    let [ours, theirs] =
+        models.map(|model| desk.run(&format!("tag definitions-dev.jsonl --format jsonl --model {model}")).rows());
+    let odds = |span: &serde_json::Value| span["score"].as_f64().map(|score| (score / (1.0001 - score)).ln()).unwrap();
+    let spans = ours
+        .iter()
+        .zip(&theirs)
+        .flat_map(|(our, their)| our["spans"].as_array().unwrap().iter().zip(their["spans"].as_array().unwrap()));
+    let gaps = Vec::from_iter(spans.filter(|(a, b)| a["text"] == b["text"]).map(|(a, b)| (odds(a) - odds(b)).abs()));
+    gaps.iter().sum::<f64>() / gaps.len() as f64
+}
+
+#[test]
+fn fitting_to_text_keeps_scores_closer() {
+    let desk = Desk::new();
+    desk.run("quantize float --bits 4 --fit definitions-train.jsonl --out fitted").succeeds();
+    let [fitted, nearest] = ["fitted", "tiny"].map(|model| distance(&desk, ["float", model]));
+    assert!(fitted < nearest, "{fitted} {nearest}");
+
+    desk.write("blank.txt", "\n \n");
+    desk.run("quantize float --bits 4 --fit blank.txt --out model").fails("blank.txt: there is no text");
+    desk.run("train tiny.toml --base tiny --max-steps 1 --out more").tells("quantize the result with --fit");
+}
+
+#[test]
+fn pieces_that_lower_case_text_cannot_have_are_dropped() {
+    let desk = Desk::new();
+    crate::hugging_face::export(&desk, "plain", |_, _| {});
+    desk.run("quantize plain --bits 8 --out whole").succeeds();
+    // A rare piece gets capitals, so all those after it move up a row.
+    let vocabulary = desk.read("plain/vocab.txt");
+    assert!(vocabulary.contains("\nq\n"));
+    desk.write("plain/vocab.txt", vocabulary.replace("\nq\n", "\nQ\n"));
+    desk.run("quantize plain --bits 8 --out pruned").succeeds();
+
+    let [whole, pruned] = ["whole", "pruned"].map(|model| {
+        let rows = desk.json(&format!("{model}/manifest.json"))["encoder"]["vocab_size"].as_u64().unwrap();
+        (rows, desk.pipe(crate::support::DEFINITION, &format!("tag --format jsonl --model {model}")).json())
+    });
+    assert_eq!(crate::support::terms(&pruned.1), ["bipartite"]);
+    assert_eq!((whole.0 - 1, whole.1), pruned);
+}
