@@ -79,6 +79,12 @@ impl Span {
     }
 }
 
+/// Where a slice of a text lies in it.
+pub fn range_of(slice: &str, text: &str) -> Range<usize> {
+    let start = slice.as_ptr().addr() - text.as_ptr().addr();
+    start..start + slice.len()
+}
+
 /// A label must fit in a cell of every output format.
 pub fn check_label(label: &str) -> Result<()> {
     if label.trim().is_empty() || label.contains(char::is_control) {

@@ -62,6 +62,12 @@ impl Error {
     pub(crate) fn at(self, place: impl Display) -> Self {
         Self::new(self.kind, format_args!("{place}: {}", self.message))
     }
+
+    /// Names the file, for a message that starts with its line.
+    #[cfg(feature = "cli")]
+    pub(crate) fn in_file(self, file: impl Display) -> Self {
+        Self::new(self.kind, format_args!("{file}, {}", self.message))
+    }
 }
 
 impl Display for Error {

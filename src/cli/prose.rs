@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::corpus::{Format, Passage};
 use crate::document::Span;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::infer::Predictor;
 use crate::markup::document::{self, Block};
 
@@ -16,8 +16,7 @@ fn blocks(passage: &Passage) -> Result<Option<Vec<Block>>> {
         Some(Format::Html) => document::in_html(&passage.text, 0..passage.text.len()),
         _ => return Ok(None),
     };
-    // A reader's message starts with the line.
-    blocks.map(Some).map_err(|fault| Error::new(fault.kind(), format_args!("{}, {fault}", passage.place)))
+    blocks.map(Some).map_err(|fault| fault.in_file(&passage.place))
 }
 
 pub fn texts(passages: &[Passage]) -> Result<Vec<Cow<'_, str>>> {

@@ -31,6 +31,7 @@ use losses::Loss;
 pub use losses::{Losses, losses};
 pub use passage::{Passage, field};
 pub use raw::read_raw;
+pub use table::as_text;
 
 /// How a corpus is read.
 #[derive(Clone, Debug, Default)]

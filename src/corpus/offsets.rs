@@ -3,6 +3,8 @@
 use std::iter;
 use std::ops::Range;
 
+use crate::document::range_of;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unit {
     Bytes,
@@ -42,12 +44,6 @@ impl Offsets {
         let (&start, &end) = (self.0.get(range.start)?, self.0.get(range.end)?);
         (start < end && end != NOWHERE).then_some(start..end)
     }
-}
-
-/// Where a slice of a text lies in it.
-pub fn range_of(slice: &str, text: &str) -> Range<usize> {
-    let start = slice.as_ptr().addr() - text.as_ptr().addr();
-    start..start + slice.len()
 }
 
 /// A range without the spaces at its ends, if anything is left.

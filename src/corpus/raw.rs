@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::input::{Input, files_in, has_extension, line_counter, lines, place};
-use super::offsets::{range_of, trimmed};
+use super::offsets::trimmed;
 use super::passage::Fields;
 use super::{Format, Options, Passage, Wanted};
+use crate::document::range_of;
 use crate::error::{Error, Result};
 
 /// Text with a sentence a line has no paragraphs, so it is cut after about this many bytes.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::{Counts, Figures, mean};
-use crate::document::Span;
+use crate::document::{Span, range_of};
 
 #[derive(Debug, Default)]
 pub struct LabelScores {
@@ -24,8 +24,7 @@ impl LabelScores {
 
     /// A word between spaces counts if it has the right label, wherever its span starts and ends.
     pub fn add_tokens(&mut self, text: &str, gold: &[Span], predicted: &[Span]) {
-        let start = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
-        let words = Vec::from_iter(text.split_whitespace().map(|word| start(word)..start(word) + word.len()));
+        let words = Vec::from_iter(text.split_whitespace().map(|word| range_of(word, text)));
         self.add([gold, predicted].map(|spans| spans.iter().flat_map(|span| touched(&words, span)).collect()));
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use html_escape::encode_text;
 
+use crate::corpus::as_text;
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -43,7 +44,7 @@ impl Cell {
     /// A spreadsheet would run text that starts like a formula. After an apostrophe it does not.
     fn for_spreadsheet(&self) -> String {
         match self {
-            Self::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
+            Self::Text(text) => as_text(text),
             Self::Share(share) => format!("{share:.6}"),
             _ => self.to_string(),
         }

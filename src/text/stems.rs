@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use rust_stemmers::{Algorithm, Stemmer};
 
+use crate::document::range_of;
+
 /// Each run of letters and digits, as Porter's second English stemmer leaves it in lower case.
 pub fn stems(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
     let words = text.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(move |word| {
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
-        (start..start + word.len(), Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).into_owned())
-    })
+    words
+        .map(|word| (range_of(word, text), Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).into_owned()))
 }
 
 /// With a space before and after each word, so that one phrase is in another if its string is.

@@ -104,8 +104,7 @@ fn read(file: &Path, settings: &Settings) -> Result<String> {
 
 fn blocks(source: String, name: &str, format: Format, macros: &Macros, settings: &Settings) -> Result<Vec<Block>> {
     let blocks = if format == Format::Html { html::blocks(source) } else { latex::blocks(&source, macros, settings) };
-    // A reader's message starts with the line.
-    blocks.map_err(|fault| Error::new(fault.kind(), format_args!("{name}, {fault}")))
+    blocks.map_err(|fault| fault.in_file(name))
 }
 
 impl Harvest {

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::corpus::offsets::range_of;
 use crate::document::fold;
+use crate::document::range_of;
 use crate::markup::Inset;
 
 /// Longer emphasis is a clause or a title.

@@ -9,10 +9,10 @@ use serde_json::Value;
 
 use super::row::{Name, Row};
 use crate::corpus::input::Input;
-use crate::corpus::offsets::range_of;
 use crate::corpus::passage::field;
 use crate::corpus::tags::{Decoder, append};
 use crate::corpus::{Options, Passage, Wanted};
+use crate::document::range_of;
 use crate::error::{Error, Result};
 
 /// Where the `datasets` library describes a data set's columns.

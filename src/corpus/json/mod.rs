@@ -12,8 +12,8 @@ use std::io::{BufRead, Read};
 use serde_json::value::RawValue;
 
 use super::input::{BYTE_ORDER_MARK, Input, line_counter, not_utf8, place};
-use super::offsets::range_of;
 use super::{Options, Passage, Passages, Wanted, listed};
+use crate::document::range_of;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::PASSAGE_LIMIT;
 pub use doccano::settle_empty_lists;

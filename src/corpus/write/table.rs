@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::words;
-use crate::corpus::offsets::range_of;
 use crate::corpus::table::{as_text, is_reserved, key};
 use crate::corpus::{Passage, terms};
+use crate::document::range_of;
 
 pub fn file(passages: &[Passage], separator: u8) -> String {
     let (has_labels, has_terms) = (
