@@ -14,7 +14,7 @@ const FILLER: &str = "The proof is left to the reader.";
 
 /// Knows two terms in any context, unlike the tiny model, so that only offsets and windows can fail.
 /// Being in a static that tests share, it is `Send` and `Sync`.
-static SPOTTER: LazyLock<Model> = LazyLock::new(|| {
+static SPOTTERS: LazyLock<[Model; 3]> = LazyLock::new(|| {
     let prose = format!("{DEFINITION} {FILLER} 😀");
     let words = Vec::from_iter(prose.split(' ').chain(["Betti poset"]));
     let mut generator = ChaCha8Rng::seed_from_u64(1);
@@ -30,8 +30,14 @@ static SPOTTER: LazyLock<Model> = LazyLock::new(|| {
     let desk = Desk::new();
     desk.write("jumble.csv", "sentence,word_labels\n".to_owned() + &passages.collect::<String>());
     desk.run("train tiny.toml --train jumble.csv --dev jumble.csv --epochs 3 --out spotter").succeeds();
-    load(desk.path("spotter")).unwrap()
+    [48, 64, 24].map(|window| {
+        desk.edit_json("spotter/manifest.json", |manifest| manifest["window"] = window.into());
+        load(desk.path("spotter")).unwrap()
+    })
 });
+
+/// With the window that it was trained with.
+static SPOTTER: LazyLock<&Model> = LazyLock::new(|| &SPOTTERS[0]);
 
 #[test]
 fn offsets_are_bytes() {
@@ -80,6 +86,13 @@ fn errors_have_a_kind() {
 
 proptest! {
     #![proptest_config(seeded(200))]
+
+    #[test]
+    fn the_size_of_the_window_moves_no_offset(text in "((the|proof|is|left|graph|😀|bipartite|Betti poset) ){0,120}") {
+        let [usual, wide, narrow] = SPOTTERS.each_ref().map(|model| found(model, &text));
+        prop_assert!(usual.len() == text.matches("bipartite").count() + text.matches("Betti").count());
+        prop_assert!(usual == wide && usual == narrow);
+    }
 
     #[test]
     fn spans_are_sorted_apart_and_on_word_boundaries(

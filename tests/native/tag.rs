@@ -3,7 +3,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::support::{DEFINITION, Desk, lines, rows, run};
+use crate::support::{DEFINITION, Desk, Ran, lines, rows, run};
 
 const TWO_TERMS: &str =
     "The Betti\nposet of a 𝒜 counts the points that form a chain. A map is called étale if its edges lie in 𝒜.";
@@ -147,6 +147,15 @@ fn bad_rows_can_be_skipped_and_counted() {
         ran.tells(note);
     }
     desk.run("tag --model tiny --skip-bad-rows absent.jsonl").fails("absent.jsonl: No such file");
+}
+
+#[test]
+fn a_pipe_gets_no_colour_and_no_bar() {
+    let desk = Desk::new();
+    for command in ["train tiny.toml --max-steps 9 --out new", "tag --model tiny graphs.tex", "help", "tag --bad"] {
+        let Ran { out, err, .. } = desk.run(command);
+        assert!(!(out + &err).contains(['\x1b', '\r', '█']), "{command}");
+    }
 }
 
 #[test]
