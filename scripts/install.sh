@@ -31,6 +31,14 @@ from_apt() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes "$1" >/dev/null
 }
 
+# from_pip NAME: a package with a program of its name, in a virtual environment of its own.
+from_pip() {
+  announce "$1 with pip into .tools/$1"
+  python3 -m venv "$tools/$1"
+  "$tools/$1/bin/pip" install --quiet --disable-pip-version-check --no-compile "$1"
+  link "$1" "$1"
+}
+
 link() {
   mkdir -p "$tools/bin"
   ln -sf "../$1/bin/$2" "$tools/bin/$2"
@@ -84,6 +92,12 @@ install_chromium() {
   from_apt chromium
 }
 
+install_firefox() {
+  has "${FIREFOX:-firefox-esr}" && return
+  [[ -z ${FIREFOX:-} ]] || fail "FIREFOX names $FIREFOX, which is not a program."
+  from_apt firefox-esr
+}
+
 # Mesa's software adapter lets the native wgpu tests run on Linux without a GPU.
 install_vulkan() {
   [[ $(uname) != Linux ]] || compgen -G '/usr/share/vulkan/icd.d/lvp_icd*' >/dev/null ||
@@ -95,11 +109,22 @@ install_shellcheck() {
 }
 
 install_ruff() {
-  has ruff && return
-  announce "ruff with pip into .tools/ruff"
-  python3 -m venv "$tools/ruff"
-  "$tools/ruff/bin/pip" install --quiet --disable-pip-version-check ruff
-  link ruff ruff
+  has ruff || from_pip ruff
+}
+
+install_maturin() {
+  has maturin || from_pip maturin
+}
+
+install_pyspark() {
+  has java || from_apt default-jre-headless
+  [[ -x $tools/pyspark/bin/pyspark ]] || from_pip pyspark
+}
+
+install_cargo_fuzz() {
+  has cargo-fuzz && return
+  announce "cargo-fuzz with cargo into .tools"
+  cargo install --quiet --debug --root "$tools" cargo-fuzz
 }
 
 # PyPI's PyTorch for Linux brings gigabytes of CUDA libraries, and conda-forge's need not.

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launchChromium } from "./chromium.js";
+import { launchFirefox } from "./firefox.js";
 import { inProject, TINY_MODEL } from "./project.js";
 import { Server } from "./server.js";
 
@@ -18,15 +19,19 @@ after(() => Promise.all([...browsers.values()].map((browser) => browser.close())
  * A test in which someone with a fresh profile visits dist/, served under a sub-path and the
  * strictest policy. It fails if the console ends up with anything the story did not excuse.
  *
- * Options: `gpu` gives the browser a software adapter, `model` is the folder served as the
- * package's model, `mounts` are more folders to serve, and `context` goes to Playwright.
+ * Options: `gpu` gives Chromium a software adapter, `firefox` takes that browser instead, `model` is
+ * the folder served as the package's model, `mounts` are more folders to serve, and `context` goes
+ * to Playwright.
  */
 export function story(title, options, tell) {
-  const { gpu = false, model = TINY_MODEL, mounts, context: contextOptions } = options;
+  const { gpu = false, firefox, model = TINY_MODEL, mounts, context: contextOptions } = options;
   test(title, { timeout: PATIENCE_MS }, async (t) => {
-    if (!browsers.has(gpu)) browsers.set(gpu, await launchChromium({ gpu }));
-    const context = await browsers.get(gpu).newContext(contextOptions);
-    context.setDefaultTimeout(PATIENCE_MS / 2);
+    const kind = firefox ? "firefox" : gpu;
+    if (!browsers.has(kind)) {
+      browsers.set(kind, await (firefox ? launchFirefox() : launchChromium({ gpu })));
+    }
+    const context = await browsers.get(kind).newContext(contextOptions);
+    context.setDefaultTimeout?.(PATIENCE_MS / 2);
     const server = await new Server({
       "/": inProject("tests/browser/support"),
       [SITE]: inProject("dist"),
@@ -41,6 +46,7 @@ export function story(title, options, tell) {
     });
 
     const visit = new Visit(await context.newPage(), server);
+    visit.page.setDefaultTimeout(PATIENCE_MS / 2);
     await tell(visit, t);
     assert.deepEqual(visit.unexcusedMessages(), [], "the console is not empty");
   });
