@@ -1,5 +1,7 @@
 //! Fits a model's scores and its threshold to a corpus, mixed as real text is.
 
+use std::collections::{BTreeMap, HashSet};
+
 use crate::bundle::Calibration;
 use crate::corpus::Passage;
 use crate::document::{Span, fold};
@@ -22,6 +24,25 @@ struct Judged {
     spans: Vec<(f32, bool)>,
 }
 
+impl Judged {
+    fn by_spans(gold: &[Span], found: &[Span]) -> Self {
+        let gold = HashSet::<_>::from_iter(gold.iter().map(|span| (span.start, span.end, &span.label)));
+        let spans = found.iter().map(|span| (span.score, gold.contains(&(span.start, span.end, &span.label))));
+        Self { weight: 1.0, gold: gold.len(), spans: spans.collect() }
+    }
+
+    /// A term counts once, with the best score that it has anywhere in the passage.
+    fn by_terms(gold: &[&str], found: &[Span]) -> Self {
+        let (gold, mut best) = (HashSet::<_>::from_iter(gold.iter().map(|term| fold(term))), BTreeMap::new());
+        for span in found {
+            let score = best.entry(fold(&span.text)).or_insert(span.score);
+            *score = score.max(span.score);
+        }
+        let spans = best.into_iter().map(|(term, score)| (score, gold.contains(&term)));
+        Self { weight: 1.0, gold: gold.len(), spans: spans.collect() }
+    }
+}
+
 /// How a model does at one threshold.
 #[derive(Clone, Copy)]
 pub struct Cut {
@@ -42,15 +63,9 @@ pub struct Band {
 impl Trial {
     pub fn new(gold: &[Passage], predicted: &[Passage]) -> Self {
         let judge = |(gold, predicted): (&Passage, &Passage)| {
-            let is_right = |span: &Span| match gold.marked_spans() {
-                Some(own) => {
-                    own.iter().any(|own| (own.start, own.end, &own.label) == (span.start, span.end, &span.label))
-                }
-                None => gold.term_texts().into_iter().any(|term| fold(term) == fold(&span.text)),
-            };
-            let spans = predicted.spans.iter().flatten().map(|span| (span.score, is_right(span))).collect();
-            let gold = gold.marked_spans().map_or_else(|| gold.term_texts().len(), <[Span]>::len);
-            Judged { weight: 1.0, gold, spans }
+            let found = predicted.spans.as_deref().unwrap_or_default();
+            gold.marked_spans()
+                .map_or_else(|| Judged::by_terms(&gold.term_texts(), found), |own| Judged::by_spans(own, found))
         };
         Self(gold.iter().zip(predicted).map(judge).collect())
     }
@@ -115,7 +130,7 @@ impl Trial {
         let gold: f64 = self.0.iter().map(|passage| passage.weight * passage.gold as f64).sum();
         let plain = || self.0.iter().filter(|passage| passage.gold == 0);
         let alarms = plain().filter(|passage| passage.spans.iter().any(|&(score, _)| score >= min_score)).count();
-        let ratio = |part: f64, whole: f64| if part > 0.0 { (part / whole).min(1.0) } else { 0.0 };
+        let ratio = |part: f64, whole: f64| if part > 0.0 { part / whole } else { 0.0 };
         Cut {
             min_score,
             precision: ratio(hits, predicted),

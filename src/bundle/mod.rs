@@ -30,6 +30,8 @@ pub use loader::Loader;
 pub use manifest::Architecture;
 pub use manifest::{MANIFEST, Probe, Spec, Task};
 pub use pairing::Pairing;
+#[cfg(fuzzing)]
+pub use shard::read as read_shard;
 #[cfg(feature = "train")]
 pub use shard::{float_view, read_floats};
 

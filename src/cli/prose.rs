@@ -13,7 +13,7 @@ fn blocks(passage: &Passage) -> Result<Option<Vec<Block>>> {
     let blocks = match passage.format {
         Some(Format::Markdown) => document::in_markdown(&passage.text),
         Some(Format::Latex) => document::in_latex(&passage.text),
-        Some(Format::Html) => document::in_html(&passage.text, 0..passage.text.len()),
+        Some(Format::Html) => document::in_html(&passage.text),
         _ => return Ok(None),
     };
     blocks.map(Some).map_err(|fault| fault.in_file(&passage.place))

@@ -5,7 +5,7 @@ use super::output::{self, Writer};
 use super::texts::TextArguments;
 use super::{MinScoreArgument, ModelArguments, print, prose, tell};
 use crate::bundle::Task;
-use crate::corpus::Passage;
+use crate::corpus::{self, Passage};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -46,8 +46,8 @@ pub fn run(
     let mut writer =
         Writer::new(if matches!(format, Format::Brat) { output::Format::Brat } else { output::Format::Jsonl });
     input.answer(|passages| {
-        let mut written = String::new();
-        for passage in tagger.iter().try_fold(passages, prose::tagged)? {
+        for mut passage in tagger.iter().try_fold(passages, prose::tagged)? {
+            corpus::settle_empty_list(&mut passage);
             let bare = || {
                 Error::input("there are no spans to relate; give them, or find them with --tagger").at(&passage.place)
             };
@@ -61,13 +61,13 @@ pub fn run(
             }
             let relations = pollster::block_on(model.relate(&[passage.with_spans()], None))?.pop();
             let passage = Passage { relations, ..passage };
-            written += &if matches!(format, Format::Text) {
+            print(&if matches!(format, Format::Text) {
                 output::relation_lines(&passage)
             } else {
                 writer.passage(&passage)?
-            };
+            })?;
         }
-        Ok(written)
+        Ok(String::new())
     })?;
     print(&writer.finish())
 }

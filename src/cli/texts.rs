@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, SyncSender};
-use std::{iter, thread};
+use std::{iter, mem, thread};
 
 use super::{InputArguments, print, tell};
 use crate::corpus::{self, Passage, Passages};
@@ -39,6 +39,10 @@ impl TextArguments {
         for first in &waiting {
             let (mut passages, mut fault) = (Vec::new(), Ok(()));
             for row in iter::once(first).chain(waiting.try_iter()).take(QUEUE).flatten() {
+                // A document's markup may turn out to be faulty, which must not cost those before it their answers.
+                if row.as_ref().is_ok_and(|passage| passage.format.is_some()) && !passages.is_empty() {
+                    print(&answer(mem::take(&mut passages))?)?;
+                }
                 fault = row.map(|passage| passages.push(passage));
             }
             print(&answer(passages)?)?;

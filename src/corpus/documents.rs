@@ -17,6 +17,9 @@ const KEYPHRASES: [&str; 2] = ["keyphrases", "keywords"];
 /// The label of the spans where keyphrases occur.
 const KEYPHRASE: &str = "KEYPHRASE";
 
+/// The name that a field `text` gets where the passage is made of others.
+pub const DISPLACED_TEXT: &str = "original_text";
+
 /// What is read as the text, where there is none by that name.
 pub const TITLE_AND_ABSTRACT: [&str; 2] = ["title", "abstract"];
 

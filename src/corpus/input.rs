@@ -9,6 +9,7 @@ use encoding_rs::Encoding;
 use walkdir::{DirEntry, WalkDir};
 
 use super::Options;
+use crate::document::line_ends;
 use crate::error::{Error, Result};
 use crate::text::{PASSAGE_LIMIT, check_length};
 
@@ -118,12 +119,6 @@ pub fn lines(mut text: &str) -> impl Iterator<Item = (usize, &str)> {
         text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default();
         Some(line)
     }))
-}
-
-/// Counts LF, CRLF and CR.
-pub fn line_ends(bytes: &[u8]) -> usize {
-    let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-    (0..bytes.len()).filter(ends_line).count()
 }
 
 /// Gives the line of each position in a text. That takes one pass if they come in order.

@@ -26,6 +26,7 @@ use crate::text::check_length;
 pub use format::Format;
 use input::Input;
 pub use input::STANDARD_INPUT;
+pub use json::settle_empty_list;
 pub use labels::{Renames, check_labels};
 use losses::Loss;
 pub use losses::{Losses, losses};

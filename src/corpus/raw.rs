@@ -42,7 +42,15 @@ fn read_file(path: &Path, options: &Options) -> Result<Vec<Passage>> {
     match options.from.or_else(|| Format::of_name(path)).map_or_else(|| Format::of_content(&mut input), Ok)? {
         #[cfg(feature = "cli")]
         format @ (Format::Latex | Format::Html) => super::harvest::prose(input.text()?, &name, format),
-        Format::Text | Format::Markdown => {
+        #[cfg(feature = "cli")]
+        Format::Markdown => {
+            let source = input.text()?;
+            let blocks = crate::markup::document::in_markdown(&source).map_err(|fault| fault.in_file(&name))?;
+            let mut line_of = line_counter(&source);
+            let rows = blocks.into_iter().map(|block| (place(&name, line_of(block.start())), block.prose.text));
+            Ok(rows.map(|(place, text)| Passage::row(&place, text, Fields::new())).collect())
+        }
+        Format::Text => {
             let text = input.text()?;
             let mut line_of = line_counter(&text);
             let passage = |range: Range<usize>| {

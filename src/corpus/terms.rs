@@ -8,7 +8,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::labels::TERM;
 use super::{Loss, Passage};
-use crate::document::{Span, fold};
+use crate::document::{Span, fold, stands_alone};
 
 pub const SEPARATOR: char = ';';
 
@@ -50,9 +50,7 @@ pub fn align(passage: &mut Passage) {
 /// Words and symbols, as they are compared. Lists are typed with less care than texts, so case, spaces, dashes and
 /// punctuation don't count.
 fn pieces(text: &str) -> Vec<(Range<usize>, String)> {
-    // Chinese and Japanese put no spaces between words.
-    let joins =
-        |sign: char| sign.is_alphanumeric() && !('\u{2e80}'..='\u{9fff}').contains(&sign) || is_combining_mark(sign);
+    let joins = |sign: char| sign.is_alphanumeric() && !stands_alone(sign) || is_combining_mark(sign);
     let (mut ranges, mut is_open) = (Vec::<Range<usize>>::new(), false);
     for (start, sign) in text.char_indices() {
         match ranges.last_mut() {

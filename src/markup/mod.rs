@@ -12,6 +12,8 @@ mod fragment;
 pub mod latex;
 #[cfg(feature = "cli")]
 mod mapped;
+#[cfg(feature = "cli")]
+mod markdown;
 mod passage;
 mod prose;
 mod roles;

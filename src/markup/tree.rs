@@ -14,6 +14,7 @@ use lol_html::html_content::{Element, EndTag, TextChunk, TextType};
 use lol_html::{DocumentContentHandlers, ElementContentHandlers, HtmlRewriter, Settings, element};
 
 use super::roles::{Role, Roles};
+use crate::document::line_ends;
 use crate::error::{Error, Result};
 
 /// Browsers stop nesting here too.
@@ -105,7 +106,7 @@ impl Tree {
         let mut builder = shared.take();
         if let Err(cause) = parsed {
             let read = builder.nodes.last().map_or(0, |node| node.outer.end);
-            let line = 1 + source[..read].matches('\n').count();
+            let line = 1 + line_ends(&source.as_bytes()[..read]);
             // lol_html goes on for paragraphs.
             let cause = cause.to_string();
             let cause = cause.split(". ").next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");

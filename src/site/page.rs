@@ -9,6 +9,7 @@ use super::config::Config;
 use super::definitions::Definition;
 use super::folder::{Entry, Folder};
 use super::{marks, urls};
+use crate::document::line_ends;
 use crate::error::{Error, Result};
 use crate::markup::{Prose, Role, Roles, Tree};
 
@@ -109,9 +110,7 @@ impl PageReader<'_> {
         if bytes.len() > PAGE_LIMIT {
             return Err(Error::input(format_args!("larger than the limit of {} MiB", PAGE_LIMIT >> 20)));
         }
-        let not_utf8 = |before: &[u8]| {
-            Error::input("not UTF-8").at(format_args!("line {}", before.split(|&byte| byte == b'\n').count()))
-        };
+        let not_utf8 = |before: &[u8]| Error::input("not UTF-8").at(format_args!("line {}", 1 + line_ends(before)));
         let source = String::from_utf8(bytes)
             .map_err(|fault| not_utf8(&fault.as_bytes()[..fault.utf8_error().valid_up_to()]))?;
         // UTF-16 can pass for UTF-8, and markup in the one would ruin a page in the other.

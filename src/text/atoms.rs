@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::source::{Construct, Source};
+use crate::document::stands_alone;
 
 /// What a model reads in place of a formula.
 pub const FORMULA: &str = "x";
@@ -124,9 +125,7 @@ impl Scanner {
 
 pub fn kind_of(character: char) -> Kind {
     match character {
-        // Chinese and Japanese have no spaces, so each character stands alone, as it does for BERT.
-        '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}' => Kind::Sign(character),
-        _ if !character.is_alphanumeric() => Kind::Sign(character),
+        _ if stands_alone(character) || !character.is_alphanumeric() => Kind::Sign(character),
         '\u{370}'..='\u{3ff}' | '\u{2100}'..='\u{214f}' | '\u{1d400}'..='\u{1d7ff}' => Kind::Variables,
         _ => Kind::Letters,
     }

@@ -3,6 +3,8 @@
 //! What is not clearly markup stays text, so an unclosed delimiter never hides the prose after it.
 //! Every search ends at the next opener of its kind or after a fixed distance, so time is linear.
 
+use crate::document::leading;
+
 /// How far a closing `*`, `>` or `}` is looked for, in bytes.
 const REACH: usize = 200;
 
@@ -199,10 +201,6 @@ fn element(rest: &str) -> Found<'_> {
         _ => return None,
     };
     Some((construct, rest.len() - tag.len() + name.len() + attributes.len() + 1))
-}
-
-fn leading(text: &str, belongs: impl Fn(char) -> bool) -> &str {
-    &text[..text.len() - text.trim_start_matches(belongs).len()]
 }
 
 fn nearby(text: &str) -> &str {

@@ -14,6 +14,7 @@ use super::sweep::Sweep;
 use super::thresholds::Thresholds;
 use crate::bundle::Task;
 use crate::corpus::{self, Format, Renames};
+use crate::document::line_ends;
 use crate::error::{Error, Result};
 use crate::evaluate;
 use crate::model::Head;
@@ -173,7 +174,7 @@ impl Recipe {
     pub fn read(path: &Path) -> Result<Self> {
         let text = fs::read_to_string(path).map_err(|cause| Error::io(path, cause))?;
         let fault_at = |span: Option<Range<usize>>, cause: &str| {
-            let line = 1 + text.bytes().take(span.unwrap_or_default().start).filter(|&byte| byte == b'\n').count();
+            let line = 1 + line_ends(&text.as_bytes()[..span.unwrap_or_default().start.min(text.len())]);
             Error::input(cause).at(format_args!("{}, line {line}", path.display()))
         };
         let mut recipe: Self = toml::from_str(&text).map_err(|fault| fault_at(fault.span(), fault.message()))?;

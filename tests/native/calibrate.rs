@@ -74,3 +74,18 @@ fn too_little_evidence_is_refused() {
     desk.run("calibrate tiny one.jsonl --out float").fails("it holds a model already");
     assert!(!desk.path("fitted").exists());
 }
+
+#[test]
+fn a_listed_term_counts_once_however_often_it_is_found() {
+    let desk = Desk::new();
+    let listed = |row: &Value| {
+        let text = row["text"].as_str().unwrap();
+        json!({"text": format!("{text} {text}"), "terms": crate::support::terms(row)})
+    };
+    desk.write("listed.jsonl", crate::support::lines(noisy(&desk).iter().map(listed)));
+    let scores = desk.run("eval listed.jsonl --model tiny --json").json();
+    let ran = desk.run("calibrate tiny listed.jsonl --out fitted");
+    let lowest = ran.succeeds().lines().find(|line| line.trim_start().starts_with("0.00")).unwrap();
+    let figures = Vec::from_iter(lowest.split_whitespace().map(|figure| figure.parse::<f64>().ok()));
+    assert_eq!(figures[1..4], ["precision", "recall", "exact_f1"].map(|name| scores[name].as_f64()));
+}

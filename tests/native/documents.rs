@@ -48,6 +48,37 @@ fn only_prose_is_tagged_and_offsets_point_into_the_source() {
 }
 
 #[test]
+fn what_authors_write_around_a_definition_does_not_hide_it() {
+    let desk = Desk::new();
+    for (file, template) in [
+        ("rules.md", "Text.\n\n---\n@\n\nMore\n\n---\n"),
+        ("boxes.md", "!!! note \"Définition\"\n\n    ???+ tip\n        @\n\n            ~\n\n=== \"Tab\"\n    @"),
+        ("inline.md", "So <code>~</code><br/>\n\n<nav>\n\n<p>~</p>\n</nav>\n\n@"),
+        ("address.tex", "\\href{http://a.example/b%20c}{See}\\footnote{\\url{a%20b}} % ~\n\n@"),
+        ("listing.tex", "@\n\\begin{verbatim}\n\\begin{document}\n\\end{verbatim}"),
+        ("preamble.tex", "\\def\\bt{\\begin{verbatim}}~\\begin{document}@"),
+        ("closer.tex", "\\def\\et{\\end{tabular}}\\begin{tabular}{l}\\eta ~\\et @"),
+        ("link.html", "<a lang=de>Deutsch</a><p lang=en>@"),
+    ] {
+        desk.write(file, template.replace('~', DEFINITION).replace('@', &DEFINITION.replace("bipartite", "planar")));
+        let row = desk.run(&format!("tag --model tiny --format jsonl {file}")).json();
+        assert_eq!(terms(&row), vec!["planar"; template.matches('@').count()], "{file}");
+    }
+    desk.write("break.md", DEFINITION.replace(" bipartite", "<BR>bipartite"));
+    assert_eq!(terms(&desk.run("tag --model tiny --format jsonl break.md").json()), ["bipartite"]);
+}
+
+#[test]
+fn the_files_before_a_faulty_one_are_answered() {
+    let desk = Desk::new();
+    desk.write("good.md", DEFINITION);
+    desk.write("bad.md", format!("Fine.\n\n<hr>\n\n{}", "<div>".repeat(600)));
+    let ran = desk.run("tag --model tiny --format jsonl good.md good.md good.md bad.md");
+    ran.fails("bad.md, line 5: elements are nested");
+    assert_eq!(ran.out.lines().count(), 3);
+}
+
+#[test]
 fn any_markup_gives_sorted_slices_of_its_source() {
     let parts = vec![
         DEFINITION,

@@ -29,6 +29,12 @@ fn relations_are_found_between_given_and_tagged_entities() {
             .succeeds()
             .ends_with("R1\tPART-OF Arg1:T1 Arg2:T2\n")
     );
+    let ran = desk.pipe(
+        "{\"text\": \"a\", \"entities\": []}\n{\"text\": \"b\"}",
+        "relate --model small --from jsonl --format jsonl",
+    );
+    ran.fails("line 2: there are no spans");
+    assert_eq!(ran.out.lines().count(), 1);
     desk.pipe(PLAIN, "relate --model small")
         .fails("there are no spans to relate; give them, or find them with --tagger");
     desk.pipe("A ring is called compact if so.", "relate --model small --tagger tiny")

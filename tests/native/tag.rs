@@ -150,6 +150,25 @@ fn bad_rows_can_be_skipped_and_counted() {
 }
 
 #[test]
+fn a_named_column_is_the_text_and_no_other_is_lost() {
+    let desk = Desk::new();
+    desk.write("a.csv", format!("body,word,label,text\n{DEFINITION},so,O,mine"));
+    desk.write("a.jsonl", json!({"body": DEFINITION, "tokens": ["so"], "ner_tags": ["O"], "text": "mine"}).to_string());
+    for file in ["a.csv", "a.jsonl"] {
+        let row = desk.run(&format!("tag --model tiny --format jsonl --text-column body {file}")).json();
+        assert_eq!([&row["spans"][0]["text"], &row["original_text"]], ["bipartite", "mine"]);
+    }
+}
+
+#[test]
+fn a_bad_item_of_an_array_can_be_skipped() {
+    let items = json!([{"text": "a"}, {"txet": "b"}, {"text": "c"}]).to_string();
+    let ran = Desk::new().pipe(items, "tag --model tiny --from jsonl --format jsonl --skip-bad-rows");
+    ran.tells("skipped rows: 1");
+    assert_eq!(ran.rows().len(), 2);
+}
+
+#[test]
 fn a_pipe_gets_no_colour_and_no_bar() {
     let desk = Desk::new();
     for command in ["train tiny.toml --max-steps 9 --out new", "tag --model tiny graphs.tex", "help", "tag --bad"] {

@@ -74,19 +74,24 @@ pub fn read(mut row: Row) -> Result<Passage> {
     Ok(passage)
 }
 
-/// An empty list is one of spans only if other rows have spans. JSON-MIN leaves it out, but names the annotation.
+/// An empty list is one of spans only if other rows have spans.
 pub fn settle_empty_lists(passages: &mut [Passage]) {
-    if passages.iter().all(|passage| passage.spans.is_none()) {
+    if passages.iter().any(|passage| passage.spans.is_some()) {
+        passages.iter_mut().for_each(settle_empty_list);
+    }
+}
+
+/// Takes an empty list for one of spans. JSON-MIN leaves it out, but names the annotation.
+pub fn settle_empty_list(passage: &mut Passage) {
+    if passage.spans.is_some() || passage.terms.is_some() {
         return;
     }
-    for passage in passages.iter_mut().filter(|passage| passage.spans.is_none() && passage.terms.is_none()) {
-        let mut take_empty = |name: &str| {
-            let is_empty = passage.fields.get(name).is_some_and(|list| list.get().replace(' ', "") == "[]");
-            is_empty && passage.fields.remove(name).is_some()
-        };
-        let (has_list, has_relations) = (LISTS.into_iter().any(&mut take_empty), take_empty("relations"));
-        if has_list || passage.fields.get("annotation_id").is_some_and(|id| id.get().parse::<u64>().is_ok()) {
-            (passage.spans, passage.relations) = (Some(Vec::new()), has_relations.then(Vec::new));
-        }
+    let mut take_empty = |name: &str| {
+        let is_empty = passage.fields.get(name).is_some_and(|list| list.get().replace(' ', "") == "[]");
+        is_empty && passage.fields.remove(name).is_some()
+    };
+    let (has_list, has_relations) = (LISTS.into_iter().any(&mut take_empty), take_empty("relations"));
+    if has_list || passage.fields.get("annotation_id").is_some_and(|id| id.get().parse::<u64>().is_ok()) {
+        (passage.spans, passage.relations) = (Some(Vec::new()), has_relations.then(Vec::new));
     }
 }

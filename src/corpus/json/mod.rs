@@ -12,11 +12,11 @@ use std::io::{BufRead, Read};
 use serde_json::value::RawValue;
 
 use super::input::{BYTE_ORDER_MARK, Input, line_counter, not_utf8, place};
-use super::{Options, Passage, Passages, Wanted, listed};
+use super::{Options, Passage, Passages, Wanted};
 use crate::document::range_of;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::PASSAGE_LIMIT;
-pub use doccano::settle_empty_lists;
+pub use doccano::{settle_empty_list, settle_empty_lists};
 use hugging_face::TagNames;
 pub use own::ALIGNED;
 use row::{Row, cause};
@@ -39,7 +39,7 @@ pub(super) fn read(mut input: Input, options: &Options, wanted: Wanted) -> Resul
     let head = String::from_utf8_lossy(input.bytes.fill_buf().map_err(|cause| Error::io(name.as_ref(), cause))?);
     let head = head.trim_start_matches(BYTE_ORDER_MARK).trim_start();
     if head.starts_with('[') || head.lines().next().is_some_and(|line| line.trim_end() == "{") {
-        return parser.document(&input.text()?, &name).map(listed);
+        return Ok(Box::new(parser.document(&input.text()?, &name)?.into_iter()));
     }
     Ok(Box::new(lines(input.bytes).filter_map(move |(number, line)| {
         let place = place(&name, number);
@@ -68,7 +68,7 @@ fn lines(mut input: impl BufRead) -> impl Iterator<Item = (usize, Result<String>
 
 impl Parser {
     /// An array of objects, or objects that take several lines each.
-    fn document(&self, text: &str, name: &str) -> Result<Vec<Passage>> {
+    fn document(&self, text: &str, name: &str) -> Result<Vec<Result<Passage>>> {
         let items: serde_json::Result<Vec<&RawValue>> = match text.trim_start().starts_with('[') {
             true => serde_json::from_str(text),
             false => serde_json::Deserializer::from_str(text).into_iter().collect(),
@@ -84,14 +84,14 @@ impl Parser {
             let line = String::from_iter(item.get().split(['\n', '\r']).map(|line| line.trim_ascii()));
             self.passage(&line, &place).map_err(|error| error.at(place))
         };
-        items.into_iter().zip(1..).map(passage).collect()
+        Ok(items.into_iter().zip(1..).map(passage).collect())
     }
 
     fn passage(&self, line: &str, place: &str) -> Result<Passage> {
         let mut row = Row::parse(line, place)?;
         row.join_text(&self.text_columns)?;
         let has_text = row.has("text");
-        if row.has("tokens") && (row.has("ner_tags") || !has_text) {
+        if self.text_columns.is_empty() && row.has("tokens") && (row.has("ner_tags") || !has_text) {
             hugging_face::read(row, &self.tag_names, self.wanted)
         } else if row.has("spans") {
             own::read(row, self.wanted)

@@ -65,7 +65,10 @@ impl<'a> Row<'a> {
             named => named.iter().map(String::as_str).collect(),
         };
         let parts = names.into_iter().map(|name| self.get::<String>(name)).collect::<Result<Vec<_>>>()?;
-        self.fields.insert("text".into(), field(&documents::join(parts.iter().flatten().map(String::as_str))));
+        let text = field(&documents::join(parts.iter().flatten().map(String::as_str)));
+        if let Some(own) = self.fields.insert("text".into(), text).filter(|_| !named.is_empty() && named != ["text"]) {
+            self.fields.insert(documents::DISPLACED_TEXT.into(), own);
+        }
         Ok(())
     }
 

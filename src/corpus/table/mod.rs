@@ -9,8 +9,9 @@ use std::io::Cursor;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::input::{line_ends, place};
+use super::input::place;
 use super::{Passages, listed};
+use crate::document::line_ends;
 use crate::error::{Error, Result};
 use passage_rows::PassageColumns;
 pub use passage_rows::{as_text, is_reserved};
@@ -146,7 +147,8 @@ impl Layout {
         let header = Header { keys: names.iter().map(|name| key(name)).collect(), names };
         let mut seen = BTreeSet::new();
         let repeated = header.keys.iter().find(|key| !key.is_empty() && !seen.insert(*key)).cloned();
-        let layout = match WordColumns::find(header) {
+        let words = if text_columns.is_empty() { WordColumns::find(header) } else { Err(header) };
+        let layout = match words {
             Ok(columns) => Some(Self::Words(columns)),
             Err(header) => PassageColumns::find(header, text_columns).map(Self::Passages),
         };

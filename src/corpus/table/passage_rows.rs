@@ -34,6 +34,9 @@ impl PassageColumns {
         if let Some(id) = header.column(&["id"]) {
             header.names[id] = "id".into();
         }
+        if let Some(unread) = header.column(&["text"]).filter(|column| !text.contains(column)) {
+            header.names[unread] = documents::DISPLACED_TEXT.into();
+        }
         Some(Self {
             others: header.others(&[own.filter(|own| text.contains(own)), labels, terms]),
             header,

@@ -42,10 +42,16 @@ pub fn read(source: &str, shared: &Macros, named: &[String]) -> Result<Vec<Parag
 }
 
 fn after_preamble(source: &str) -> Tokens<'_> {
-    let mut tokens = Tokens::new(source);
+    let (mut tokens, mut depth) = (Tokens::new(source), 0);
     while let Some(token) = tokens.next() {
-        if token.text == "\\begin" && tokens.name().is_ok_and(|name| name == "document") {
+        depth += nesting(&token);
+        let name = if token.text == "\\begin" { tokens.name().unwrap_or_default() } else { continue };
+        if name == "document" {
             return tokens;
+        }
+        // A listing may show the line. Within a macro's body, it may well never end.
+        if depth == 0 && matches!(vocabulary::environment(&name), vocabulary::Environment::NoProse) {
+            tokens.skip_past(&format!("\\end{{{name}}}"), |_| false);
         }
     }
     Tokens::new(source)
@@ -277,9 +283,13 @@ impl<'a> Reader<'a> {
         let name = self.tokens.name()?;
         let closer = format!("\\end{{{name}}}");
         let declared = self.macros.iter().find_map(|macros| macros.environment(&name)).unwrap_or_default();
+        let macros = self.macros;
+        let closes = |name: &str| {
+            macros.iter().find_map(|macros| macros.command(name)).is_some_and(|found| found.body.contains(&closer))
+        };
         match vocabulary::environment(&name) {
             vocabulary::Environment::Formula => self.formula(token, &closer, if name == "math" { "$" } else { "$$" }),
-            vocabulary::Environment::NoProse if self.tokens.skip_past(&closer) => {
+            vocabulary::Environment::NoProse if self.tokens.skip_past(&closer, closes) => {
                 self.end_paragraph();
                 Ok(())
             }

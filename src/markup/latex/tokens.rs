@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::document::{leading, line_ends};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +41,8 @@ pub struct Tokens<'a> {
     pending: Vec<Token<'a>>,
     /// Whether `%` and `\` are ordinary characters.
     pub is_verbatim: bool,
+    /// Whether `%` is one, as from `\url` or `\href` to the end of the address.
+    is_in_address: bool,
 }
 
 impl<'a> Iterator for Tokens<'a> {
@@ -49,7 +52,7 @@ impl<'a> Iterator for Tokens<'a> {
         if let Some(token) = self.pending.pop() {
             return Some(token);
         }
-        while !self.is_verbatim && self.source[self.position..].starts_with('%') {
+        while !self.is_verbatim && !self.is_in_address && self.source[self.position..].starts_with('%') {
             let line_end = self.source[self.position..].trim_start_matches(|sign| !is_line_end(sign));
             let blank = leading(line_end, |sign| sign.is_ascii_whitespace());
             // A comment takes its line's end along, unless an empty line follows.
@@ -71,6 +74,8 @@ impl<'a> Iterator for Tokens<'a> {
             _ => (Kind::Character, first.len_utf8()),
         };
         self.position += length;
+        self.is_in_address &= !matches!(kind, Kind::Close | Kind::Space | Kind::EmptyLine);
+        self.is_in_address |= rest.starts_with("\\url{") || rest.starts_with("\\href{");
         Some(Token { kind, text: &rest[..length], source: self.position - length..self.position, depth: 0 })
     }
 }
@@ -80,7 +85,7 @@ impl<'a> Tokens<'a> {
     const OPTION_LIMIT: usize = 400;
 
     pub fn new(source: &'a str) -> Self {
-        Self { source, position: 0, pending: Vec::new(), is_verbatim: false }
+        Self { source, position: 0, pending: Vec::new(), is_verbatim: false, is_in_address: false }
     }
 
     pub fn put_back(&mut self, tokens: impl IntoIterator<Item = Token<'a>, IntoIter: DoubleEndedIterator>) {
@@ -151,11 +156,17 @@ impl<'a> Tokens<'a> {
         Ok(written(&self.argument()?).trim().to_owned())
     }
 
-    /// Reads on past some text, and tells whether it came.
-    pub fn skip_past(&mut self, end: &str) -> bool {
+    /// Reads on past `\end{…}` or a command that stands for it, and tells whether one came.
+    pub fn skip_past(&mut self, end: &str, stands_for_end: impl Fn(&str) -> bool) -> bool {
+        let past_end = |text: &str| {
+            text.match_indices('\\').find_map(|(at, _)| {
+                let name = leading(&text[at + 1..], |sign| sign.is_ascii_alphabetic());
+                let literal = text[at..].starts_with(end).then(|| at + end.len());
+                literal.or_else(|| stands_for_end(name).then(|| at + 1 + name.len()))
+            })
+        };
         let pending = String::from_iter(self.pending.iter().rev().map(|token| token.text));
-        if let Some(start) = pending.find(end) {
-            let mut left = start + end.len();
+        if let Some(mut left) = past_end(&pending) {
             while let Some(token) = self.pending.pop_if(|_| left > 0) {
                 left = left.saturating_sub(token.text.len());
             }
@@ -164,14 +175,13 @@ impl<'a> Tokens<'a> {
         // What was only looked at may be the beginning of `end`.
         let first = self.pending.drain(..).filter(|token| token.depth == 0).map(|token| token.source.start).min();
         let from = first.unwrap_or(self.position);
-        let found = self.source[from..].find(end).map(|start| from + start + end.len());
+        let found = past_end(&self.source[from..]).map(|length| from + length);
         self.position = found.unwrap_or(self.source.len());
         found.is_some()
     }
 
     pub fn fault(&self, token: &Token, cause: impl std::fmt::Display) -> Error {
-        let before = &self.source[..token.source.start];
-        let line = 1 + before.matches(is_line_end).count() - before.matches("\r\n").count();
+        let line = 1 + line_ends(&self.source.as_bytes()[..token.source.start]);
         Error::input(cause).at(format_args!("line {line}"))
     }
 }
@@ -190,8 +200,4 @@ fn is_line_end(sign: char) -> bool {
 
 fn has_empty_line(blank: &str) -> bool {
     blank.matches('\n').count().max(blank.matches('\r').count()) > 1
-}
-
-fn leading(text: &str, belongs: impl Fn(char) -> bool) -> &str {
-    &text[..text.len() - text.trim_start_matches(belongs).len()]
 }
