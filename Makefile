@@ -5,6 +5,7 @@ PORT ?= 8080
 MODELS ?= models/default $(DEEP_MODEL)
 PARTS ?= browser memory native webgpu training profile
 ROUNDS ?= 5
+FUZZ_SECONDS ?= 60
 
 SHELL := bash
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/node_modules/.bin:$(PATH)
@@ -38,12 +39,10 @@ BUNDLE := esbuild --bundle --format=esm --target=es2022 --log-level=warning
 FOR_PAGES := --minify --loader:.css=text
 CARDS := esbuild --bundle --target=es2022 $(FOR_PAGES) pkg/src/cards/main.ts
 
-# What the npm package ships.
-SHIPPED_MODEL := models/default
 SHIPPED_FILES := target/browser/shipped.js
 CLIENT := $(BUNDLE) pkg/src/index.ts --alias:definienda-model=./$(SHIPPED_FILES)
 
-.PHONY: build demo test test-rust test-browser test-sites lint format bench bench-widget clean site page package cards always
+.PHONY: build demo test test-rust test-browser test-sites test-install fuzz wheel lint format bench bench-widget clean site page package cards always
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -56,12 +55,15 @@ demo: site
 
 test: test-rust test-browser test-sites
 
+# A bare `cargo test` would compile the benchmarks, and optimize the crate again for its few unit tests.
 test-rust:
 	@$(INSTALL) rust vulkan
-	cargo test --locked --release
+	cargo test --locked --release --test '*'
+	cargo test --locked --release --doc
+	cargo test --locked --release --lib --config profile.release.package.definienda.opt-level=0
 
 test-browser: $(CLI) site $(TINY_MODEL)/manifest.json $(KERNEL_CHECKS)
-	@$(INSTALL) chromium vulkan
+	@$(INSTALL) chromium firefox vulkan
 	node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.js
 
 test-sites: $(CLI) package
@@ -69,16 +71,30 @@ test-sites: $(CLI) package
 	tests/sites/build.sh mdbook mkdocs sphinx docusaurus
 	node --test --test-concurrency=1 --test-reporter=spec tests/sites/*.test.js
 
+# Not part of `make test`, as it compiles the crate several times more.
+test-install: $(CLI)
+	@$(INSTALL) maturin pyspark
+	tests/install/check.sh wheel git package spark
+
+fuzz:
+	@$(INSTALL) rust cargo-fuzz
+	tests/fuzz/run.sh $(FUZZ_SECONDS) $(PARSERS)
+
+wheel:
+	@$(INSTALL) rust maturin
+	maturin build --release --out target/wheels
+
 lint:
 	@$(INSTALL) wasm-target node-modules shellcheck ruff
 	cargo fmt --check
+	rustfmt --check --edition 2024 tests/fuzz/parsers.rs
 	prettier --log-level warn --check $(FORMATTED)
 	tsc
 	tsc --project bench
 	tsc --project pkg/src/node
 	$(CARDS) | cmp - assets/cards.js || { echo "Run make cards." >&2; exit 1; }
 	eslint --max-warnings 0
-	shellcheck .ci/run scripts/*.sh tests/sites/*.sh
+	shellcheck .ci/run models/*.sh scripts/*.sh tests/*/*.sh
 	ruff check --no-cache
 	ruff format --no-cache --check
 	cargo clippy --locked --release --all-targets -- --deny warnings
@@ -123,7 +139,7 @@ page: package
 package: $(RUNTIMES:%=$(BINDINGS)/%.js)
 	@$(INSTALL) node-modules
 	rm -rf pkg/dist
-	scripts/list-model.sh $(SHIPPED_MODEL) >$(SHIPPED_FILES)
+	scripts/list-models.sh >$(SHIPPED_FILES)
 	$(CLIENT) --outfile=pkg/dist/index.js
 	$(CLIENT) --outfile=pkg/dist/node.js --platform=node \
 		--alias:definienda-platform=./pkg/src/node/platform.ts
@@ -139,7 +155,8 @@ package: $(RUNTIMES:%=$(BINDINGS)/%.js)
 		cp $(BINDINGS)/$${runtime}_bg.wasm pkg/dist/definienda-$$runtime.wasm || exit; \
 	done
 	tsc --project pkg
-	cp -R $(SHIPPED_MODEL) pkg/dist/model
+	cp -R models/default pkg/dist/model
+	cp -R models/light pkg/dist/model-light
 	cp LICENSE-APACHE LICENSE-MIT pkg/dist
 
 # Checked in, because the crate embeds it and must build without Node. `make lint` finds it stale.

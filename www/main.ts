@@ -2,7 +2,7 @@ import { copyFigures, toggleBenchmark } from "./benchmark.js";
 import { create, page } from "./elements.js";
 import { EXAMPLES } from "./examples.js";
 import { find } from "./findings.js";
-import { chooseModel, device, getModel, isLoaded, lastTagger } from "./models.js";
+import { chooseModel, device, getModel, isLoaded, lastTagger, shippedButtons } from "./models.js";
 import { copyTerms, markOutOfDate, showResult } from "./result.js";
 import { hideFailure, showFailure, showReady } from "./status.js";
 
@@ -66,11 +66,12 @@ page.modelFolder.addEventListener("change", () => {
   page.modelFolder.value = "";
   void update();
 });
-page.useBuiltIn.addEventListener("click", () => {
-  chooseModel();
-  page.openModel.focus();
-  void update();
-});
+for (const [name, button] of shippedButtons) {
+  button.addEventListener("click", () => {
+    chooseModel(name);
+    void update();
+  });
+}
 page.text.addEventListener("input", () => void update());
 page.retry.addEventListener("click", () => void update());
 page.copy.addEventListener("click", () => void copyTerms());

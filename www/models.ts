@@ -1,4 +1,4 @@
-// Which model the page runs: the built-in one, or a folder from the visitor's disk.
+// Which model the page runs: one that ships, or a folder from the visitor's disk.
 
 import { load, type LoadOptions, type Model } from "definienda";
 import { page } from "./elements.js";
@@ -8,12 +8,15 @@ import { showLoading, showProgress, showReady } from "./status.js";
 export const device = (new URLSearchParams(location.search).get("device") ??
   "auto") as LoadOptions["device"];
 
-interface Folder {
-  name: string;
-  files: File[];
-}
+/** A model that ships, or the files of a folder. */
+type Choice = "default" | "light" | File[];
 
-let folder: Folder | undefined;
+export const shippedButtons = [
+  ["default", page.useDefault],
+  ["light", page.useLight],
+] as const;
+
+let chosen: Choice = "default";
 let loading: Promise<Model> | undefined;
 let loaded: Model | undefined;
 let tagger: Model | undefined;
@@ -34,26 +37,31 @@ export function getModel(): Promise<Model> {
   return loading;
 }
 
-/** Switches to the folder that a file input gives, or without one to the built-in model. */
-export function chooseModel(chosen?: File[]): void {
+export function chooseModel(choice: Choice): void {
+  if (choice === chosen) return;
   wanted.abort();
   wanted = new AbortController();
   if (loaded !== tagger) loaded?.dispose();
   loaded = loading = undefined;
-  folder = chosen && {
-    name: chosen[0]?.webkitRelativePath.split("/")[0] ?? "an empty folder",
-    files: chosen.filter((file) => file.webkitRelativePath.split("/").length <= 2),
-  };
-  page.modelName.textContent = folder ? `Model: ${folder.name}, read from your disk` : "";
-  page.useBuiltIn.hidden = !folder;
+  for (const [name, button] of shippedButtons) {
+    button.setAttribute("aria-pressed", String(name === choice));
+  }
+  if (typeof choice === "string") {
+    chosen = choice;
+    page.modelName.textContent = "";
+  } else {
+    chosen = choice.filter((file) => file.webkitRelativePath.split("/").length <= 2);
+    const name = choice[0]?.webkitRelativePath.split("/")[0] ?? "an empty folder";
+    page.modelName.textContent = `Model: ${name}, read from your disk`;
+  }
 }
 
 async function loadModel(signal: AbortSignal): Promise<Model> {
-  const verb = folder ? "Reading" : "Downloading";
+  const verb = typeof chosen === "string" ? "Downloading" : "Reading";
   showLoading();
   try {
     loaded = await load({
-      model: folder?.files,
+      model: chosen,
       device,
       signal,
       onProgress: (progress) => {

@@ -35,8 +35,9 @@ export async function load(options: LoadOptions = {}): Promise<Model> {
 }
 
 function locate(model: LoadOptions["model"] | null): ModelSource {
-  if (model === undefined || model === null) {
-    const fileUrls = shippedFiles((url) => packaged(url).href);
+  model ??= "default";
+  if (model === "default" || model === "light") {
+    const fileUrls = shippedFiles((url) => packaged(url).href)[model];
     return { manifestUrl: fileUrls["manifest.json"], fileUrls };
   }
   if (isFileList(model)) return { files: new Map(model.map((file) => [file.name, file])) };

@@ -42,8 +42,8 @@ export interface Progress {
 
 export interface LoadOptions {
   /**
-   * The URL of the model's folder or of its manifest.json, or that folder's files as a file input
-   * gives them. Default: the model that ships with the package.
+   * `"default"` or `"light"`, which ship with the package. Or the URL of a model's folder or of its
+   * manifest.json, or that folder's files as a file input gives them.
    */
   model?: string | URL | readonly File[];
   /**

@@ -53,7 +53,7 @@ story(
   "with no term found, the page says so and shows near misses",
   DEFAULT_MODEL,
   async (visit) => {
-    const text = "The proof follows from the previous lemma and a short computation.";
+    const text = "The set of even numbers is a subgroup of the integers.";
     await open(visit);
     assert.deepEqual(await paste(visit, text), []);
     assert.equal(await visit.page.textContent("#summary"), "No defined term found");

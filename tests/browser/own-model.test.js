@@ -46,12 +46,12 @@ story("a researcher opens their own model, and sees its labels", {}, async (visi
   );
   assert.deepEqual([...methods], ["GET"]);
 
-  await page.getByRole("button", { name: "Use the built-in model" }).press("Enter");
+  await page.getByRole("button", { name: "Default" }).press("Enter");
   assert.deepEqual(
     await marks(page),
     clear.terms.map((term) => [term, undefined]),
   );
-  assert.equal(await page.locator("#open-model:focus").count(), 1);
+  assert.equal(await page.locator("#use-default[aria-pressed=true]").count(), 1);
 });
 
 story("a folder that is no whole model is explained", {}, async (visit) => {

@@ -9,12 +9,12 @@ import { messageOf } from "../errors.js";
 
 const USAGE = `Usage: definienda-copy DIR [--no-model]
 
-Copies the widget, the library and the model into DIR/definienda.
+Copies the widget, the library and both models into DIR/definienda.
 
   --no-model  Copy only the widget, for a site that uses data-terms`;
 
 const WIDGET = /^(widget|embed)\.js$/;
-const LIBRARY = /^(index\.js|worker-.*\.js|.*\.wasm|model)$/;
+const LIBRARY = /^(index\.js|worker-.*\.js|.*\.wasm|model|model-light)$/;
 
 function copy(folder: string, withModel: boolean): void {
   const source = fileURLToPath(new URL(".", import.meta.url));

@@ -33,7 +33,7 @@ export class Loader {
 
   /** Fetches only the manifest. */
   static async prepare(options: Options): Promise<Loader> {
-    const url = locateManifest(options.model ?? new URL("model", import.meta.url));
+    const url = locateManifest(options.model);
     const manifest = await downloadManifest(url);
     try {
       return new Loader(options, url, manifest);

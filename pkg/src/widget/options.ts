@@ -4,7 +4,7 @@ import type { Device } from "../types.js";
 export interface Options {
   selector?: string;
   ignore?: string;
-  model?: URL;
+  model: URL;
   terms?: URL;
   device: Device | "auto";
   minScore?: number;
@@ -38,11 +38,14 @@ export function readOptions(scriptUrl: string): Options {
     });
   const oneOf = <T extends string>(name: string, ...choices: T[]) =>
     read(name, choices.join(" or "), (text) => choices.find((one) => one === text.toLowerCase()));
+  const usual = new URL("model", scriptUrl);
+  const shipped = new Map(Object.entries({ default: usual, light: new URL("model-light", usual) }));
 
   return {
     selector: selector("selector"),
     ignore: selector("ignore"),
-    model: url("model"),
+    model:
+      read("model", "a URL", (text, base) => shipped.get(text) ?? new URL(text, base)) ?? usual,
     terms: url("terms"),
     device: oneOf("device", "auto", "webgpu", "cpu") ?? "auto",
     start: oneOf("start", "auto", "click") ?? "auto",
