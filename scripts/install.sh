@@ -124,7 +124,7 @@ install_pyspark() {
 install_cargo_fuzz() {
   has cargo-fuzz && return
   announce "cargo-fuzz with cargo into .tools"
-  cargo install --quiet --debug --root "$tools" cargo-fuzz
+  cargo install --quiet --locked --debug --root "$tools" cargo-fuzz
 }
 
 # PyPI's PyTorch for Linux brings gigabytes of CUDA libraries, and conda-forge's need not.

@@ -28,6 +28,8 @@ mod error;
 mod evaluate;
 #[cfg(any(feature = "hub", feature = "site", feature = "train"))]
 mod files;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod infer;
 #[allow(unsafe_code)]
 mod kernels;

@@ -1,0 +1,83 @@
+//! What tests/fuzz calls. Any input may be refused, but none may cause a panic or a wrong offset.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::{env, fs, process};
+
+use clap::ValueEnum;
+
+use crate::bundle::{Bundle, Loader, read_shard};
+use crate::corpus::harvest::{Settings, harvest};
+use crate::corpus::write::{Target, brat};
+use crate::corpus::{self, Options, Passage};
+use crate::markup::document;
+use crate::text::{Reader, TextRules};
+
+/// `parser` is `words`, `manifest`, `shard`, or a format's extension.
+pub fn run(parser: &str, bytes: &[u8]) {
+    match (parser, str::from_utf8(bytes)) {
+        ("manifest", _) => drop(Loader::new(bytes).and_then(Loader::finish)),
+        ("shard", _) => drop(read_shard(bytes, |_| Some(32))),
+        ("words", Ok(text)) => words(text),
+        ("md" | "tex" | "html", Ok(source)) => markup(parser, source),
+        ("words" | "md" | "tex" | "html", Err(_)) => {}
+        _ => corpus(parser, bytes),
+    }
+}
+
+fn words(text: &str) {
+    static READERS: LazyLock<[Reader; 2]> = LazyLock::new(|| {
+        let model = Bundle::find(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/tiny-bert")).unwrap();
+        [TextRules::Plain, TextRules::Scientific].map(|rules| Reader { rules, ..model.reader().unwrap() })
+    });
+    for reader in &*READERS {
+        let words = reader.read(text).unwrap().words;
+        assert!(words.iter().all(|word| is_slice(text, word)));
+        assert!(words.windows(2).all(|pair| pair[0].end <= pair[1].start));
+    }
+}
+
+fn markup(extension: &str, source: &str) {
+    let blocks = match extension {
+        "md" => document::in_markdown(source),
+        "tex" => document::in_latex(source),
+        _ => document::in_html(source),
+    };
+    for block in blocks.into_iter().flatten() {
+        assert!((0..block.prose.text.len()).all(|at| block.prose.source_of(&(at..at + 1)).end <= source.len()));
+    }
+    if let Ok(found) = harvest(&[save(extension, source.as_bytes())], &Settings::default()) {
+        check_and_write(&found.passages);
+    }
+}
+
+/// For brat, a form feed parts the text from its annotations.
+fn corpus(extension: &str, mut bytes: &[u8]) {
+    if extension == "ann" {
+        let mut parts = bytes.splitn(2, |&byte| byte == b'\x0c');
+        save("txt", parts.next().unwrap_or_default());
+        bytes = parts.next().unwrap_or_default();
+    }
+    if let Ok(passages) = corpus::read_all(&save(extension, bytes), &Options::default()) {
+        check_and_write(&passages);
+    }
+}
+
+fn check_and_write(passages: &[Passage]) {
+    for passage in passages {
+        assert!(passage.spans.iter().flatten().all(|span| is_slice(&passage.text, &(span.start..span.end))));
+        brat::annotations(passage);
+    }
+    Target::value_variants().iter().for_each(|target| drop(target.file(passages)));
+}
+
+fn is_slice(text: &str, range: &Range<usize>) -> bool {
+    text.get(range.clone()).is_some_and(|slice| !slice.is_empty())
+}
+
+fn save(extension: &str, bytes: &[u8]) -> PathBuf {
+    let path = env::temp_dir().join(format!("definienda-fuzz-{}.{extension}", process::id()));
+    fs::write(&path, bytes).unwrap();
+    path
+}
