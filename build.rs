@@ -10,8 +10,10 @@ fn main() -> io::Result<()> {
     if env::var_os("CARGO_FEATURE_DEFAULT_MODEL").is_some() {
         println!("cargo::rerun-if-changed=models/default");
         for file in fs::read_dir(directory("CARGO_MANIFEST_DIR").join("models/default"))? {
-            let file = file?;
-            entries += &format!("({:?}, include_bytes!({:?})),", file.file_name(), file.path());
+            // Cargo keeps this output for another copy of the source, so it must hold no absolute path.
+            let name = file?.file_name();
+            let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/models/default/", {name:?})"#);
+            entries += &format!("({name:?}, include_bytes!({path})),");
         }
     }
     fs::write(directory("OUT_DIR").join("default_model.rs"), format!("&[{entries}]"))
