@@ -15,7 +15,7 @@ use() (
   mkdir -p "$work/empty/book" && cd "$work/empty"
   definition='A graph is called bipartite if it has no odd cycle.'
   echo "<p>$definition</p>" >book/index.html
-  env -i HOME="$PWD" "$1" tag --text "$definition" | grep $'\tbipartite\t\|bipartite  '
+  env -i HOME="$PWD" "$1" tag --text "$definition" | grep $'^bipartite\t'
   env -i HOME="$PWD" "$1" site book
   grep -q '<dfn id="term-bipartite"' book/index.html
   rm -r "$work/empty"
@@ -55,7 +55,7 @@ check_spark() {
     echo "A bad row did not fail the job." >&2
     return 1
   fi
-  grep -m1 '^error: standard input, line' "$work/log"
+  grep -m1 -o 'error: standard input, line.*' "$work/log"
 }
 
 for way in "$@"; do

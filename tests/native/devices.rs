@@ -26,6 +26,27 @@ fn info_says_which_devices_will_run() {
     }
 }
 
+#[cfg(all(target_os = "linux", feature = "cuda"))]
+#[test]
+fn without_vulkan_and_with_a_cuda_driver_but_no_toolkit_the_cpu_takes_over() {
+    use crate::support::run;
+
+    let desk = Desk::new();
+    // The driver is only opened, so an empty library can stand for it.
+    desk.write("cuda.rs", "");
+    let mut rustc = std::process::Command::new("rustc");
+    run(rustc.args(["--crate-type", "cdylib", "cuda.rs"]).current_dir(desk.path(""))).succeeds();
+    let absent = ["CUDA_PATH", "VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, desk.path("absent")));
+    let environment = [&absent[..], &[("LD_LIBRARY_PATH", desk.path(""))]].concat();
+
+    let trained =
+        run(desk.command("train tiny.toml --max-steps 1 --out model --device auto").envs(environment.clone()));
+    trained.tells("device: cpu, since cuda:0 is not available: the CUDA toolkit's");
+    desk.write("text.txt", DEFINITION);
+    let tagged = run(desk.command("tag text.txt --model tiny --device auto").envs(environment));
+    assert!(tagged.succeeds().starts_with("bipartite\t"));
+}
+
 /// These need an adapter, for which a software one will do.
 #[cfg(feature = "wgpu")]
 mod wgpu {
