@@ -57,7 +57,7 @@ test: test-rust test-browser test-sites
 
 # A bare `cargo test` would compile the benchmarks, and optimize the crate again for its few unit tests.
 test-rust:
-	@$(INSTALL) rust vulkan
+	@$(INSTALL) rust vulkan nvrtc
 	cargo test --locked --release --test '*'
 	cargo test --locked --release --doc
 	cargo test --locked --release --lib --config profile.release.package.definienda.opt-level=0
@@ -87,7 +87,7 @@ wheel:
 lint:
 	@$(INSTALL) wasm-target node-modules shellcheck ruff
 	cargo fmt --check
-	rustfmt --check --edition 2024 tests/fuzz/parsers.rs
+	rustfmt --check --edition 2024 tests/fuzz/parsers.rs tests/drivers/*.rs
 	prettier --log-level warn --check $(FORMATTED)
 	tsc
 	tsc --project bench
@@ -97,6 +97,9 @@ lint:
 	shellcheck .ci/run models/*.sh scripts/*.sh tests/*/*.sh
 	ruff check --no-cache
 	ruff format --no-cache --check
+	for driver in tests/drivers/*.rs; do \
+		clippy-driver --edition 2024 --crate-type cdylib --emit metadata --out-dir target/drivers --deny warnings $$driver || exit; \
+	done
 	cargo clippy --locked --release --all-targets -- --deny warnings
 	$(WASM_CARGO) clippy --lib --examples $(WASM_FLAGS) --features wgpu -- --deny warnings
 	$(WASM_CARGO) clippy --lib --examples $(WASM_FLAGS) --features wgpu $(RUNTIME_relaxed) --deny warnings

@@ -104,6 +104,21 @@ install_vulkan() {
     from_apt mesa-vulkan-drivers
 }
 
+# NVIDIA's compiler library and headers need no GPU, so tests can compile the CUDA kernels with them.
+install_nvrtc() {
+  [[ $(uname) != Linux || -d $tools/cuda/lib ]] && return
+  announce "NVRTC 12.8 and the CUDA headers with pip into .tools/cuda"
+  local wheels=$tools/cuda/wheels
+  python3 -m pip install --quiet --disable-pip-version-check --root-user-action ignore --upgrade \
+    --no-deps --target "$wheels" nvidia-cuda-{nvrtc,nvcc}-cu12==12.8.93 nvidia-cuda-{runtime,cccl}-cu12==12.8.90
+  mkdir -p "$tools/cuda/include"
+  for package in nvcc runtime cccl; do
+    cp -R "$wheels/nvidia/cuda_$package/include/." "$tools/cuda/include"
+  done
+  mv "$wheels/nvidia/cuda_nvrtc/lib" "$tools/cuda/lib"
+  rm -r "$wheels"
+}
+
 install_shellcheck() {
   has shellcheck || from_apt shellcheck
 }

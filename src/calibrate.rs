@@ -2,16 +2,43 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::bundle::Calibration;
+use crate::bundle::{Bundle, Calibration, Spec};
 use crate::corpus::Passage;
 use crate::document::{Span, fold};
+use crate::engine::device::Found;
 use crate::error::{Error, Result};
+use crate::evaluate;
+use crate::infer::Predictor;
 
 /// Fewer spans that are right, or that are wrong, say too little about a model.
 const FEWEST: usize = 10;
 
 /// Thresholds go up from 0 in steps of one in this many.
 const THRESHOLDS: usize = 20;
+
+/// Sets a tagger's calibrations and threshold, or on an error none of them, and gives its trial on plain text.
+/// `marked_share` is the share of passages that have a span where the model will be used.
+pub fn fit(model: &mut Bundle, gold: &[Passage], marked_share: Option<f64>, device: &Found) -> Result<Trial> {
+    let spec = Spec { calibration: None, emphasis_calibration: None, min_score: 0.0, ..model.spec.clone() };
+    let predictor = pollster::block_on(Predictor::load(Bundle { spec, ..model.clone() }, device))?;
+    let calibrated = |passages: Vec<Passage>| -> Result<(Calibration, Trial)> {
+        let mut trial = Trial::new(&passages, &evaluate::predict(&passages, &predictor)?);
+        marked_share.map(|share| trial.mix(share)).transpose()?;
+        Ok((trial.calibrate()?, trial))
+    };
+    let (calibration, trial) = calibrated(gold.iter().map(|own| Passage { emphasis: None, ..own.clone() }).collect())?;
+    if model.spec.emphasis {
+        // With too few such passages, the model keeps what it has for them.
+        match calibrated(gold.iter().filter(|passage| passage.emphasis.is_some()).cloned().collect()) {
+            Ok((calibration, _)) => model.spec.emphasis_calibration = Some(calibration),
+            Err(error) if error.kind() == crate::ErrorKind::Input => {}
+            Err(error) => return Err(error),
+        }
+    }
+    model.spec.calibration = Some(calibration);
+    model.spec.min_score = best(&trial.cuts()).map_or(0.0, |cut| cut.min_score);
+    Ok(trial)
+}
 
 /// A model's spans on a corpus, each known to be right or wrong.
 pub struct Trial(Vec<Judged>);

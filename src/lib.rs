@@ -15,7 +15,7 @@
 #![deny(unsafe_code)]
 
 mod bundle;
-#[cfg(feature = "cli")]
+#[cfg(feature = "train")]
 mod calibrate;
 #[cfg(feature = "cli")]
 mod cli;

@@ -11,7 +11,7 @@ async function profile(): Promise<string> {
   const { loader } = await fetchBundle(url, await downloadManifest(url), () => undefined);
   const tagger = await loader.finish("cpu");
   // The browser optimizes WebAssembly only once it has run for a while.
-  await tagger.tag(PAGE.texts.slice(0, 20));
+  await tagger.profile(PAGE.texts.slice(0, 20));
   return tagger.profile(PAGE.texts);
 }
 

@@ -2,6 +2,7 @@ export { DefiniendaError, type ErrorCode } from "./errors.js";
 export { load } from "./model.js";
 export type {
   Device,
+  Emphasis,
   Entity,
   Keyphrase,
   Label,

@@ -5,6 +5,7 @@ import { chooseDevice } from "./device.js";
 import { DefiniendaError, messageOf } from "./errors.js";
 import { locateManifest } from "./manifest.js";
 import { packaged } from "./packaged.js";
+import { checkPassages, checkText, cut, type Passage, reassemble } from "./passages.js";
 import { Pool } from "./pool.js";
 import type { Found, ModelInfo, ModelSource } from "./protocol.js";
 import { Runner } from "./runner.js";
@@ -57,10 +58,12 @@ class WorkerModel implements Model {
   readonly task: string;
   readonly labels: readonly string[];
   readonly entityLabels: readonly string[];
+  readonly #readsByParagraph: boolean;
   readonly #runner: Runner;
   readonly #pool: Pool;
 
-  constructor(runner: Runner, { task, labels, entityLabels }: ModelInfo) {
+  constructor(runner: Runner, { task, labels, entityLabels, readsByParagraph }: ModelInfo) {
+    this.#readsByParagraph = readsByParagraph;
     this.#runner = runner;
     this.#pool = new Pool(runner);
     this.task = task;
@@ -74,8 +77,22 @@ class WorkerModel implements Model {
 
   tag(text: string, options?: TagOptions): Promise<Span[]>;
   tag(texts: readonly string[], options?: TagOptions): Promise<Span[][]>;
-  tag(input: unknown, options?: TagOptions): Promise<Span[] | Span[][]> {
-    return this.#find("tag", input, options);
+  async tag(
+    input: unknown,
+    { minScore, signal, emphasis }: TagOptions & { emphasis?: unknown } = {},
+  ): Promise<Span[] | Span[][]> {
+    const isBatch = Array.isArray(input);
+    checkMinScore(minScore);
+    const passages = isBatch ? checkPassages(input, emphasis) : checkPassages([input], [emphasis]);
+    const parts = passages.flatMap((passage, index) =>
+      this.#readsByParagraph ? cut(passage, index) : { ...passage, index, offset: 0 },
+    );
+    const send = (runner: Runner, share: readonly Passage[]) => {
+      const emphasisJson = JSON.stringify(share.map(({ emphasis }) => emphasis));
+      return runner.run({ method: "tag", texts: textsOf(share), emphasisJson, minScore }, signal);
+    };
+    const results = reassemble(parts, await this.#pool.share(parts, send, signal), passages.length);
+    return isBatch ? results : (results[0] ?? []);
   }
 
   classify(text: string, options?: TagOptions): Promise<Label[]>;
@@ -120,18 +137,19 @@ class WorkerModel implements Model {
     const isBatch = Array.isArray(input);
     checkMinScore(minScore);
     const results = await this.#pool.share(
-      isBatch ? Array.from(input, checkText) : [checkText(input)],
-      (runner, texts) =>
-        runner.run({ method, texts, minScore }, signal) as Promise<Found[Method][][]>,
+      checkPassages(isBatch ? input : [input], undefined),
+      (runner, share) =>
+        runner.run({ method, texts: textsOf(share), minScore }, signal) as Promise<
+          Found[Method][][]
+        >,
       signal,
     );
     return isBatch ? results : (results[0] ?? []);
   }
 }
 
-function checkText(text: unknown): string {
-  if (typeof text === "string") return text;
-  throw new DefiniendaError("input", `a text must be a string, not ${typeof text}`);
+function textsOf(passages: readonly Passage[]): string[] {
+  return passages.map(({ text }) => text);
 }
 
 function checkMinScore(minScore: unknown = 0): void {

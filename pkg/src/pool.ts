@@ -1,4 +1,5 @@
 import { setIdleTimeout, usableCores } from "definienda-platform";
+import type { Passage } from "./passages.js";
 import type { Runner } from "./runner.js";
 
 /** Characters sent to a worker at a time: a few hundred tokens, so that all finish together. */
@@ -30,8 +31,8 @@ export class Pool {
 
   /** `send` has a runner answer some of the texts. */
   async share<Answer>(
-    texts: readonly string[],
-    send: (runner: Runner, share: readonly string[]) => Promise<Answer[]>,
+    texts: readonly Passage[],
+    send: (runner: Runner, share: readonly Passage[]) => Promise<Answer[]>,
     signal?: AbortSignal,
   ): Promise<Answer[]> {
     const shares = this.#first.device === "cpu" ? divide(texts) : [texts];
@@ -89,20 +90,20 @@ export class Pool {
 }
 
 /** Runs of whole passages, in order, each closed once it has `SHARE_LENGTH` characters. */
-function divide(texts: readonly string[]): string[][] {
-  const shares: string[][] = [];
+function divide(texts: readonly Passage[]): Passage[][] {
+  const shares: Passage[][] = [];
   let length = Infinity;
-  for (const text of texts) {
+  for (const passage of texts) {
     if (length >= SHARE_LENGTH) {
       shares.push([]);
       length = 0;
     }
-    shares.at(-1)?.push(text);
-    length += text.length;
+    shares.at(-1)?.push(passage);
+    length += passage.text.length;
   }
   return shares;
 }
 
-function lengthOf(texts: readonly string[]): number {
-  return texts.reduce((sum, text) => sum + text.length, 0);
+function lengthOf(texts: readonly Passage[]): number {
+  return texts.reduce((sum, { text }) => sum + text.length, 0);
 }

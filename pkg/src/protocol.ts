@@ -7,6 +7,8 @@ export interface ModelInfo {
   task: string;
   labels: string[];
   entityLabels: string[];
+  /** Whether it reads each paragraph by itself. */
+  readsByParagraph: boolean;
   manifest: Uint8Array;
   /** Whether another worker could load the model without downloading it. */
   isCached: boolean;
@@ -32,15 +34,15 @@ export interface LoadRequest {
   device: Device;
 }
 
-/** What each method that takes many texts finds in one. */
+/** What each other method that takes many texts finds in one. */
 export interface Found {
-  tag: Span;
   classify: Label;
   keyphrases: Keyphrase;
 }
 
 export type Request =
   | LoadRequest
+  | { method: "tag"; texts: readonly string[]; emphasisJson: string; minScore?: number }
   | { method: keyof Found; texts: readonly string[]; minScore?: number }
   | { method: "relate"; text: string; entitiesJson: string; minScore?: number }
   | { method: "nearMisses"; text: string };

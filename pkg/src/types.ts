@@ -62,6 +62,9 @@ export interface TagOptions {
   signal?: AbortSignal;
 }
 
+/** What a reader sees in italics or bold, as `[start, end]` in UTF-16 units. */
+export type Emphasis = readonly (readonly [number, number])[];
+
 /** A model that runs in a worker. Calls may overlap. */
 export interface Model {
   /** Names the method that it serves: `tag`, `classify`, `relate` or `keyphrases`. Others reject. */
@@ -72,9 +75,12 @@ export interface Model {
   /** Changes to `"cpu"` if the GPU fails. */
   readonly device: Device;
   /** Finds the spans of a text. They are sorted and never overlap. */
-  tag(text: string, options?: TagOptions): Promise<Span[]>;
+  tag(text: string, options?: TagOptions & { emphasis?: Emphasis }): Promise<Span[]>;
   /** Finds the spans of each text. On the CPU, many texts are spread over several workers. */
-  tag(texts: readonly string[], options?: TagOptions): Promise<Span[][]>;
+  tag(
+    texts: readonly string[],
+    options?: TagOptions & { emphasis?: readonly (Emphasis | undefined)[] },
+  ): Promise<Span[][]>;
   /** Spans that `tag` does not give, but a bolder model would. They may overlap those it gives. */
   nearMisses(text: string, options?: Pick<TagOptions, "signal">): Promise<Span[]>;
   /** The labels of a text, best first. */

@@ -8,7 +8,7 @@ use super::{Calibration, Pairing};
 use crate::document::check_label;
 use crate::error::{Error, Result};
 use crate::model::{Config, EncoderKind, Head, Subject};
-use crate::text::{SMALLEST_WINDOW, TextRules, TokenizerSpec};
+use crate::text::{SMALLEST_WINDOW, TYPOGRAPHY_TYPES, TextRules, TokenizerSpec};
 
 pub const MANIFEST: &str = "manifest.json";
 
@@ -75,6 +75,9 @@ pub struct Spec {
     pub head: Head,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub calibration: Option<Calibration>,
+    /// In its place, for text whose typography is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub emphasis_calibration: Option<Calibration>,
     /// Spans that score less are left out, unless the caller says otherwise.
     pub min_score: f32,
     /// For `classify`: the labels that have a threshold of their own.
@@ -88,6 +91,9 @@ pub struct Spec {
     pub pairing: Option<Pairing>,
     pub window: usize,
     pub text_rules: TextRules,
+    /// Whether it reads an author's emphasis, in its token types.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub emphasis: bool,
     pub tokenizer: TokenizerSpec,
     #[serde(default)]
     pub architecture: Architecture,
@@ -165,6 +171,11 @@ impl Spec {
         }
     }
 
+    /// A definition stays within its paragraph, so such a model reads each by itself.
+    pub fn finds_defined_terms(&self) -> bool {
+        self.task == Task::Tag && self.labels == ["TERM"]
+    }
+
     pub fn expect(&self, task: Task) -> Result<()> {
         if self.task == task {
             return Ok(());
@@ -191,11 +202,14 @@ impl Spec {
         if self.encoder.kind == EncoderKind::BiLstm && !tags_words {
             return Err(Error::model("a BiLSTM serves only for `tag` and `keyphrases`"));
         }
+        if self.emphasis && self.encoder.token_types != TYPOGRAPHY_TYPES {
+            return Err(Error::model(format_args!("a model that reads emphasis has {TYPOGRAPHY_TYPES} token types")));
+        }
         self.labels.iter().try_for_each(|label| check_label(label).map_err(Error::model))?;
         if !self.thresholds.values().chain([&self.min_score]).all(|score| (0.0..=1.0).contains(score)) {
             return Err(Error::model("min_score must be from 0 to 1, and so must each threshold"));
         }
-        if self.calibration.is_some_and(|calibration| !calibration.is_valid()) {
+        if self.calibration.iter().chain(&self.emphasis_calibration).any(|calibration| !calibration.is_valid()) {
             return Err(Error::model("the calibration's slope must be above 0, and its numbers finite"));
         }
         Ok(())

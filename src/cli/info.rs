@@ -37,6 +37,7 @@ pub fn run(Arguments { json, model: ModelArguments { model, device } }: Argument
         "bytes": bundle.bytes(),
         "window": spec.window,
         "text_rules": spec.text_rules,
+        "emphasis": spec.emphasis,
         "min_score": (f64::from(spec.min_score) * 1e6).round() / 1e6,
         "device": device.device.find()?.to_string(),
     });
@@ -44,15 +45,21 @@ pub fn run(Arguments { json, model: ModelArguments { model, device } }: Argument
     let more_gpus = (1..).map(Device::Cuda).take_while(|device| device.find().is_ok());
     let devices =
         [Device::Cpu, Device::Wgpu, Device::Cuda(0)].into_iter().chain(more_gpus).map(|device| match device.find() {
-            Ok(found) => (device, true, format!("{found} is available")),
-            Err(error) => (device, false, error.to_string()),
+            Ok(found) => {
+                let bf16 = if found.has_bf16() { ", with bf16" } else { ", without bf16" };
+                let detail = format!("{found} is available{}", if found.is_cuda() { bf16 } else { "" });
+                json!({"name": device.to_string(), "available": true, "bf16": found.has_bf16(), "detail": detail})
+            }
+            Err(error) => {
+                json!({"name": device.to_string(), "available": false, "bf16": false, "detail": error.to_string()})
+            }
         });
     if json {
-        facts["devices"] = devices.map(|(device, available, detail)| json!({"name": device.to_string(), "available": available, "detail": detail})).collect();
+        facts["devices"] = devices.collect();
         return print(&format!("{facts}\n"));
     }
     let facts = facts.as_object().into_iter().flatten().map(|(name, value)| format!("{name:<18} {}\n", plain(value)));
-    print(&facts.chain(["\n".into()]).chain(devices.map(|(_, _, detail)| detail + "\n")).collect::<String>())
+    print(&facts.chain(["\n".into()]).chain(devices.map(|device| plain(&device["detail"]) + "\n")).collect::<String>())
 }
 
 fn plain(value: &Value) -> String {

@@ -62,7 +62,9 @@ impl Progress {
                 let left = HumanDuration(since.elapsed().mul_f64((total - done) as f64 / (done - first) as f64));
                 let rate = self.tokens as f64 / since.elapsed().as_secs_f64();
                 let message = format!("loss {:.4}, {rate:.0} tokens/s, {left} left", self.smoothed_loss);
-                if self.bar.is_hidden() && self.last_line.elapsed() >= LOG_INTERVAL {
+                if done == total {
+                    self.bar.suspend(|| tell(&format!("learnt at {rate:.0} tokens/s")));
+                } else if self.bar.is_hidden() && self.last_line.elapsed() >= LOG_INTERVAL {
                     tell(&format!("step {done} of {total}: {message}"));
                     self.last_line = Instant::now();
                 }

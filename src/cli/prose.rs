@@ -7,6 +7,7 @@ use crate::document::Span;
 use crate::error::Result;
 use crate::infer::Predictor;
 use crate::markup::document::{self, Block};
+use crate::text::Text;
 
 /// `None` for a passage with no markup.
 fn blocks(passage: &Passage) -> Result<Option<Vec<Block>>> {
@@ -29,10 +30,10 @@ pub fn texts(passages: &[Passage]) -> Result<Vec<Cow<'_, str>>> {
 pub fn tagged(passages: Vec<Passage>, tagger: &Predictor) -> Result<Vec<Passage>> {
     let documents = passages.iter().map(blocks).collect::<Result<Vec<_>>>()?;
     let texts = passages.iter().zip(&documents).flat_map(|(passage, blocks)| match blocks {
-        Some(blocks) => blocks.iter().map(|block| &block.prose.text).collect(),
-        None => vec![&passage.text],
+        Some(blocks) => blocks.iter().map(|block| Text::plain(&block.prose.text)).collect(),
+        None => vec![passage.as_text()],
     });
-    let mut found = pollster::block_on(tagger.tag(&Vec::from_iter(texts), None))?.into_iter();
+    let mut found = pollster::block_on(tagger.tag_texts(&Vec::from_iter(texts), None))?.into_iter();
     let predicted = passages.into_iter().zip(documents).map(|(passage, blocks)| {
         let spans = match blocks {
             Some(blocks) => in_source(&passage.text, blocks.iter().zip(found.by_ref())),

@@ -1,6 +1,7 @@
 //! What every reader gives and every writer takes.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -8,6 +9,7 @@ use serde_json::value::RawValue;
 use super::tags::Edges;
 use super::{Format, Loss};
 use crate::document::{Label, Relation, Span};
+use crate::text::Text;
 
 /// A row's fields, as they were written.
 pub type Fields = BTreeMap<String, Box<RawValue>>;
@@ -19,6 +21,8 @@ pub struct Passage {
     /// Whether it is one of a file's many, and not a whole file.
     pub is_row: bool,
     pub text: String,
+    /// In bytes, what its reader sees in italics or bold. `None` if its typography is not known.
+    pub emphasis: Option<Vec<Range<usize>>>,
     /// That of a whole file, which tells its markup.
     pub format: Option<Format>,
     /// `None` if the input says nothing of spans, which is not to say that there are none. They may overlap.
@@ -49,6 +53,10 @@ impl Passage {
 
     pub fn of_labels(labels: Vec<Label>) -> Self {
         Self { labels: Some(labels), ..Self::default() }
+    }
+
+    pub fn as_text(&self) -> Text<'_> {
+        Text { text: &self.text, emphasis: self.emphasis.as_deref() }
     }
 
     pub fn with_spans(&self) -> (&str, &[Span]) {

@@ -13,6 +13,7 @@ pub enum Found {
     Cuda {
         index: usize,
         name: String,
+        has_bf16: bool,
     },
 }
 
@@ -55,7 +56,16 @@ impl Found {
         matches!(self, Self::Cpu)
     }
 
+    /// Only NVIDIA's GPUs gain from it.
     #[cfg(feature = "train")]
+    pub fn has_bf16(&self) -> bool {
+        match self {
+            #[cfg(feature = "cuda")]
+            Self::Cuda { has_bf16, .. } => *has_bf16,
+            _ => false,
+        }
+    }
+
     pub fn is_cuda(&self) -> bool {
         match self {
             #[cfg(feature = "cuda")]
@@ -72,7 +82,7 @@ impl fmt::Display for Found {
             #[cfg(feature = "wgpu")]
             Self::Wgpu { adapter } => write!(formatter, "wgpu ({adapter})"),
             #[cfg(feature = "cuda")]
-            Self::Cuda { index, name } => write!(formatter, "cuda:{index} ({name})"),
+            Self::Cuda { index, name, .. } => write!(formatter, "cuda:{index} ({name})"),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A model on a device. burn's `Backend` parameter stops here, so all above is compiled once.
 
+#[cfg(all(feature = "wgpu", not(target_family = "wasm")))]
+pub mod adapter;
 pub mod device;
 #[cfg(feature = "cli")]
 mod moments;
@@ -47,7 +49,7 @@ pub async fn load(bundle: Bundle, device: &Found) -> Result<Box<dyn Engine>> {
     let engine = with_backend!(device, |B, device| network::<B>(&bundle.spec.encoder, subject, bundle.weights, device));
     let engine = if moves.is_some() { engine } else { Box::new(softmax::Softmax(engine)) };
     if let Some(probe) = &bundle.probe {
-        probe::check(engine.as_ref(), probe, subject, moves.as_ref()).await.map_err(|error| error.at(device))?;
+        probe::check(engine.as_ref(), probe, subject, moves.as_ref()).await?;
     }
     Ok(engine)
 }

@@ -33,21 +33,24 @@ impl Device {
     }
 }
 
+impl Found {
+    /// Runs work that uses the device. Any failure of that, even a panic in its driver, is an error that names it.
+    pub fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        #[cfg(any(feature = "wgpu", feature = "cuda"))]
+        if !self.is_cpu() {
+            let done = crate::kernels::faults::caught(work).unwrap_or_else(|cause| Err(Error::device(cause)));
+            return done.map_err(|error| match error.kind() {
+                crate::ErrorKind::Device => error.at(format_args!("{self} failed")),
+                _ => error,
+            });
+        }
+        work()
+    }
+}
+
 #[cfg(feature = "wgpu")]
 fn wgpu(accept_software: bool) -> Result<Found, String> {
-    use burn_wgpu::graphics::{AutoGraphicsApi, GraphicsApi};
-
-    // The adapter that cubecl will pick.
-    let backend = AutoGraphicsApi::backend();
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-        backends: backend.into(),
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    });
-    let options =
-        wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
-    let adapter = pollster::block_on(instance.request_adapter(&options))
-        .map_err(|_| format!("no {backend} adapter was found; is the GPU's driver installed?"))?
-        .get_info();
+    let adapter = super::adapter::find()?;
     if adapter.device_type == wgpu::DeviceType::Cpu && !accept_software {
         return Err(format!("{} is a software adapter", adapter.name));
     }
@@ -56,15 +59,11 @@ fn wgpu(accept_software: bool) -> Result<Found, String> {
 
 #[cfg(feature = "cuda")]
 fn cuda(index: usize) -> Result<Found, String> {
-    use cudarc::driver::CudaContext;
+    use crate::kernels::{cuda, faults};
 
-    crate::kernels::cuda_prerequisites()?;
-    let failed = |cause: cudarc::driver::DriverError| format!("the NVIDIA driver reports {cause}");
-    let count = CudaContext::device_count().map_err(failed)? as usize;
-    if index >= count {
-        return Err(format!("the NVIDIA driver sees {count} GPUs"));
-    }
-    Ok(Found::Cuda { index, name: CudaContext::new(index).and_then(|context| context.name()).map_err(failed)? })
+    let cuda::CudaGpu { name, capability } = faults::caught(|| cuda::find(index))??;
+    // cubecl offers bf16 on every GPU, but it compiles only from Ampere on.
+    Ok(Found::Cuda { index, name, has_bf16: capability >= 80 })
 }
 
 #[cfg(not(feature = "wgpu"))]

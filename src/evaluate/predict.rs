@@ -23,7 +23,8 @@ async fn answers(passages: &[Passage], model: &Predictor) -> Result<Vec<Passage>
     let texts = Vec::from_iter(passages.iter().map(|passage| passage.text.as_str()));
     Ok(match model.spec.task {
         Task::Tag | Task::Mlm => {
-            let found = model.tag(&texts, None).await?.into_iter();
+            let found =
+                model.tag_texts(&Vec::from_iter(passages.iter().map(Passage::as_text)), None).await?.into_iter();
             found.map(|spans| Passage { spans: Some(spans), ..Passage::default() }).collect()
         }
         Task::Classify => model.classify(&texts, None).await?.into_iter().map(Passage::of_labels).collect(),

@@ -15,7 +15,8 @@ impl Predictor {
     /// Without `min_score`, the model's own applies.
     pub async fn keyphrases(&self, texts: &[impl AsRef<str>], min_score: Option<f32>) -> Result<Vec<Vec<Keyphrase>>> {
         self.spec.expect(Task::Keyphrases)?;
-        let passages = self.find(texts, BOLDNESS, min_score.unwrap_or(self.spec.min_score)).await?.into_iter();
+        let passages =
+            self.find(&super::plain(texts), BOLDNESS, min_score.unwrap_or(self.spec.min_score)).await?.into_iter();
         Ok(passages
             .map(|spans| rank(spans.into_iter().map(|span| Keyphrase { text: span.text, score: span.score })))
             .collect())

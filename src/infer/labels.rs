@@ -9,7 +9,7 @@ impl Predictor {
     /// Best first. Without `min_score`, the model's own thresholds apply.
     pub async fn classify(&self, texts: &[impl AsRef<str>], min_score: Option<f32>) -> Result<Vec<Vec<Label>>> {
         self.spec.expect(Task::Classify)?;
-        let (readings, mut batches) = (self.read(texts)?, self.batches());
+        let (readings, mut batches) = (self.read(&super::plain(texts))?, self.batches());
         for window in readings.iter().flat_map(|reading| &reading.windows) {
             batches.with_room(window.ids.len()).push(&window.ids, &[0]);
         }

@@ -1,7 +1,6 @@
 //! What Rust programs call.
 
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use super::{Predictor, check_min_score, keyphrases, labels};
@@ -10,7 +9,7 @@ use crate::document::{Keyphrase, Label, Relation, Span};
 use crate::engine::device::Found;
 use crate::engine::native::Device;
 use crate::engine::record_probe;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 
 /// How to load a [`Model`].
 #[derive(Clone, Debug, Default)]
@@ -108,7 +107,5 @@ fn load_on(mut bundle: Bundle, device: &Found) -> Result<Predictor> {
     if bundle.probe.is_none() && !device.is_cpu() {
         bundle.probe = Some(record_probe(&bundle)?);
     }
-    // cubecl panics when a driver refuses a device or a kernel.
-    let loaded = catch_unwind(AssertUnwindSafe(|| pollster::block_on(Predictor::load(bundle, device))));
-    loaded.unwrap_or_else(|_| Err(Error::device("it failed to start").at(device)))
+    device.guard(|| pollster::block_on(Predictor::load(bundle, device)))
 }

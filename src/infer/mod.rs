@@ -8,13 +8,16 @@ pub mod pairs;
 mod relations;
 mod spans;
 
+#[cfg(not(target_family = "wasm"))]
+use rayon::prelude::*;
+
 use crate::bundle::{Bundle, Spec, Task};
 use crate::document::Span;
 use crate::engine::device::Found;
 use crate::engine::{self, Engine, Pending};
 use crate::error::Result;
 use crate::model::Batch;
-use crate::text::{Reader, Reading};
+use crate::text::{Reader, Reading, Text};
 #[cfg(not(target_family = "wasm"))]
 pub use library::{Model, Options};
 use spans::Candidate;
@@ -23,12 +26,13 @@ use spans::Candidate;
 /// browser's memory low, on a GPU enough to fill it.
 const CPU_BATCH: usize = 512;
 const GPU_BATCH: usize = 2048;
+const CUDA_BATCH: usize = 8192;
 
 pub struct Predictor {
     pub spec: Spec,
     reader: Reader,
     engine: Box<dyn Engine>,
-    is_on_cpu: bool,
+    device: Found,
 }
 
 impl Predictor {
@@ -37,12 +41,17 @@ impl Predictor {
             spec: bundle.spec.clone(),
             reader: bundle.reader()?,
             engine: engine::load(bundle, device).await?,
-            is_on_cpu: device.is_cpu(),
+            device: device.clone(),
         })
     }
 
     /// Without `min_score`, the model's own applies.
     pub async fn tag(&self, texts: &[impl AsRef<str>], min_score: Option<f32>) -> Result<Vec<Vec<Span>>> {
+        self.tag_texts(&plain(texts), min_score).await
+    }
+
+    /// The same, with the author's emphasis for a model that reads it.
+    pub async fn tag_texts(&self, texts: &[Text<'_>], min_score: Option<f32>) -> Result<Vec<Vec<Span>>> {
         self.spec.expect(Task::Tag)?;
         self.find(texts, 0.0, min_score.unwrap_or(self.spec.min_score)).await
     }
@@ -52,12 +61,12 @@ impl Predictor {
     pub async fn near_misses(&self, text: &str) -> Result<Vec<Span>> {
         let tagged = self.tag(&[text], None).await?.concat();
         // Odds of e⁵ to 1 against, which is about where the lowest score lies.
-        let mut spans = self.find(&[text], 5.0, 0.01).await?.concat();
+        let mut spans = self.find(&[Text::plain(text)], 5.0, 0.01).await?.concat();
         spans.retain(|span| tagged.binary_search_by_key(&(span.start, span.end), |hit| (hit.start, hit.end)).is_err());
         Ok(spans)
     }
 
-    async fn find(&self, texts: &[impl AsRef<str>], boldness: f32, min_score: f32) -> Result<Vec<Vec<Span>>> {
+    async fn find(&self, texts: &[Text<'_>], boldness: f32, min_score: f32) -> Result<Vec<Vec<Span>>> {
         let readings = self.read(texts)?;
         let decoded = self.run(self.windows(&readings), |batch| self.engine.decode(batch, boldness)).await?;
         let mut decoded = decoded.into_iter().flatten();
@@ -70,10 +79,11 @@ impl Predictor {
         });
 
         let passages = texts.iter().zip(&readings).zip(candidates).map(|((text, reading), candidates)| {
+            let calibration = text.emphasis.and(self.spec.emphasis_calibration).or(self.spec.calibration);
             let spans = spans::without_overlaps(candidates).into_iter().map(|span| {
                 let range = reading.words[span.words.start].start..reading.words[span.words.end - 1].end;
-                let score = self.spec.calibration.map_or(span.score, |calibration| calibration.apply(span.score));
-                Span::new(text.as_ref(), range, &self.spec.labels[span.label], score)
+                let score = calibration.map_or(span.score, |calibration| calibration.apply(span.score));
+                Span::new(text.text, range, &self.spec.labels[span.label], score)
             });
             spans.filter(|span| span.score >= min_score).collect()
         });
@@ -95,20 +105,25 @@ impl Predictor {
         Ok(passages)
     }
 
-    fn read(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Reading>> {
+    fn read(&self, texts: &[Text]) -> Result<Vec<Reading>> {
         let _timer = crate::profile::time("text to tokens");
-        texts.iter().map(|text| self.reader.read(text.as_ref())).collect()
+        #[cfg(not(target_family = "wasm"))]
+        let texts = texts.par_iter();
+        #[cfg(target_family = "wasm")]
+        let texts = texts.iter();
+        texts.map(|&text| read(&self.reader, &self.spec, text, self.spec.finds_defined_terms())).collect()
     }
 
     fn batches(&self) -> Batches {
-        Batches { list: Vec::new(), tokens: if self.is_on_cpu { CPU_BATCH } else { GPU_BATCH } }
+        let on_gpu = if self.device.is_cuda() { CUDA_BATCH } else { GPU_BATCH };
+        Batches { list: Vec::new(), tokens: if self.device.is_cpu() { CPU_BATCH } else { on_gpu } }
     }
 
     /// Batches in which the head reads every word.
     fn windows<'a>(&self, readings: impl IntoIterator<Item = &'a Reading>) -> Batches {
         let mut batches = self.batches();
         for window in readings.into_iter().flat_map(|reading| &reading.windows) {
-            batches.with_room(window.ids.len()).push(&window.ids, &window.word_starts);
+            batches.with_room(window.ids.len()).push_window(window);
         }
         batches
     }
@@ -120,8 +135,7 @@ impl Predictor {
         work: impl Fn(&Batch) -> Pending<'a, T> + Sync,
     ) -> Result<Vec<T>> {
         #[cfg(not(target_family = "wasm"))]
-        if self.is_on_cpu {
-            use rayon::prelude::*;
+        if self.device.is_cpu() {
             return batches.list.par_iter().map(|batch| pollster::block_on(work(batch))).collect();
         }
         let mut results = Vec::new();
@@ -130,6 +144,19 @@ impl Predictor {
         }
         Ok(results)
     }
+}
+
+/// A text as a model reads it, in training as in tagging.
+pub fn read(reader: &Reader, spec: &Spec, Text { text, emphasis }: Text, by_paragraph: bool) -> Result<Reading> {
+    let mut reading = if by_paragraph { reader.read_paragraphs(text) } else { reader.read(text) }?;
+    if let Some(emphasis) = emphasis.filter(|_| spec.emphasis) {
+        reading.emphasize(emphasis);
+    }
+    Ok(reading)
+}
+
+fn plain(texts: &[impl AsRef<str>]) -> Vec<Text<'_>> {
+    texts.iter().map(|text| Text::plain(text.as_ref())).collect()
 }
 
 struct Batches {

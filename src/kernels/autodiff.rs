@@ -1,5 +1,4 @@
-//! The operations on backends that train. A GPU differentiates the plain versions; the CPU runs
-//! its tuned kernels, each with a backward pass of its own.
+//! The operations on backends that train. Each is one node of burn's graph, with a backward pass of its own.
 
 use std::convert::Infallible;
 use std::fmt;
@@ -11,8 +10,19 @@ use burn::backend::{Autodiff, Flex};
 use burn::prelude::*;
 use burn::tensor::TensorPrimitive;
 
-use super::cpu::gradients::{self, Pass};
+use super::cpu::gradients;
+#[cfg(any(feature = "wgpu", feature = "cuda"))]
+use super::gpu::{Gpu, training};
 use super::{Kernels, Sequences, Then, Weight, plain};
+
+/// From the gradient by an operation's output to those by its inputs.
+type Gradient<B, const N: usize> = Box<dyn FnOnce(Tensor<B, 2>) -> [Tensor<B, 2>; N] + Send>;
+
+/// An operation's output, and the way back from it.
+pub struct Pass<B: Backend, const N: usize> {
+    pub output: Tensor<B, 2>,
+    pub backward: Gradient<B, N>,
+}
 
 fn float<B: Kernels<Packed = Infallible>>(weight: &Weight<B>) -> Tensor<B, 2> {
     match weight {
@@ -22,11 +32,11 @@ fn float<B: Kernels<Packed = Infallible>>(weight: &Weight<B>) -> Tensor<B, 2> {
 }
 
 #[cfg(any(feature = "wgpu", feature = "cuda"))]
-impl<R: burn_cubecl::CubeRuntime, Flag: burn_cubecl::BoolElement> Kernels for Autodiff<super::gpu::Gpu<R, Flag>> {
+impl<R: burn_cubecl::CubeRuntime, Flag: burn_cubecl::BoolElement> Kernels for Autodiff<Gpu<R, Flag>> {
     type Packed = Infallible;
 
     fn embed(table: &Weight<Self>, ids: Tensor<Self, 1, Int>, onto: Option<Tensor<Self, 2>>) -> Tensor<Self, 2> {
-        plain::embed(float(table), ids, onto)
+        onto.into_iter().fold(record([float(table)], |table| training::rows(table, ids.inner())), Tensor::add)
     }
 
     fn project(
@@ -35,11 +45,12 @@ impl<R: burn_cubecl::CubeRuntime, Flag: burn_cubecl::BoolElement> Kernels for Au
         bias: Tensor<Self, 2>,
         then: Then<Self>,
     ) -> Tensor<Self, 2> {
-        plain::linear(input, float(weight), bias, then)
+        finish(record([input, float(weight), bias], training::linear), then, training::gelu)
     }
 
     fn attend(qkv: Tensor<Self, 2>, heads: usize, sequences: &Sequences<Self>) -> Tensor<Self, 2> {
-        plain::attention(qkv, heads, sequences)
+        let sequences = Sequences { ranges: sequences.ranges.clone(), bounds: sequences.bounds.clone().inner() };
+        record([qkv], |qkv| training::attention(qkv, heads, sequences))
     }
 
     fn normalize(
@@ -48,11 +59,13 @@ impl<R: burn_cubecl::CubeRuntime, Flag: burn_cubecl::BoolElement> Kernels for Au
         bias: Tensor<Self, 2>,
         epsilon: f32,
     ) -> Tensor<Self, 2> {
-        plain::layer_norm(input, gain, bias, epsilon)
+        record([input, gain, bias], |inputs| training::layer_norm(inputs, epsilon))
     }
 
     fn recur(gates: Tensor<Self, 2>, weight: Tensor<Self, 2>, sequences: &Sequences<Self>) -> Tensor<Self, 2> {
-        plain::recurrence(gates, weight, sequences)
+        let no_bias = Tensor::zeros([1, 4 * weight.dims()[1]], &weight.device());
+        let product = |input, weight| record([input, weight, no_bias.clone()], training::linear);
+        plain::recurrence(gates, weight, sequences, product)
     }
 }
 
@@ -69,12 +82,7 @@ impl Kernels for Autodiff<Flex> {
         bias: Tensor<Self, 2>,
         then: Then<Self>,
     ) -> Tensor<Self, 2> {
-        let output = record([input, float(weight), bias], gradients::linear);
-        match then {
-            Then::Nothing => output,
-            Then::Gelu => record([output], gradients::gelu),
-            Then::Add(residual) => output + residual,
-        }
+        finish(record([input, float(weight), bias], gradients::linear), then, gradients::gelu)
     }
 
     fn attend(qkv: Tensor<Self, 2>, heads: usize, sequences: &Sequences<Self>) -> Tensor<Self, 2> {
@@ -95,33 +103,45 @@ impl Kernels for Autodiff<Flex> {
     }
 }
 
+fn finish<B: Backend>(
+    output: Tensor<Autodiff<B>, 2>,
+    then: Then<Autodiff<B>>,
+    gelu: fn([Tensor<B, 2>; 1]) -> Pass<B, 1>,
+) -> Tensor<Autodiff<B>, 2> {
+    match then {
+        Then::Nothing => output,
+        Then::Gelu => record([output], gelu),
+        Then::Add(residual) => output + residual,
+    }
+}
+
 /// Runs an operation, and makes it one node of burn's graph.
-fn record<const N: usize>(
-    inputs: [Tensor<Autodiff<Flex>, 2>; N],
-    operation: impl FnOnce([Tensor<Flex, 2>; N]) -> Pass<N>,
-) -> Tensor<Autodiff<Flex>, 2> {
+fn record<B: Backend, const N: usize>(
+    inputs: [Tensor<Autodiff<B>, 2>; N],
+    operation: impl FnOnce([Tensor<B, 2>; N]) -> Pass<B, N>,
+) -> Tensor<Autodiff<B>, 2> {
     let tracked = inputs.clone().map(|input| input.into_primitive().tensor());
     let Pass { output, backward } = operation(inputs.map(Tensor::inner));
     let node = Node(backward).prepare::<NoCheckpointing>(tracked.each_ref().map(|input| input.node.clone()));
     Tensor::from_primitive(TensorPrimitive::Float(node.compute_bound().stateless(output.into_primitive().tensor())))
 }
 
-struct Node<const N: usize>(gradients::Backward<N>);
+struct Node<B: Backend, const N: usize>(Gradient<B, N>);
 
-impl<const N: usize> Backward<Flex, N> for Node<N> {
+impl<B: Backend, const N: usize> Backward<B, N> for Node<B, N> {
     type State = ();
 
     fn backward(self, ops: Ops<(), N>, gradients: &mut Gradients, _: &mut Checkpointer) {
-        let by_output = Tensor::from_primitive(TensorPrimitive::Float(gradients.consume::<Flex>(&ops.node)));
+        let by_output = Tensor::from_primitive(TensorPrimitive::Float(gradients.consume::<B>(&ops.node)));
         for (parent, gradient) in ops.parents.into_iter().zip(self.0(by_output)) {
             if let Some(parent) = parent {
-                gradients.register::<Flex>(parent.id, gradient.into_primitive().tensor());
+                gradients.register::<B>(parent.id, gradient.into_primitive().tensor());
             }
         }
     }
 }
 
-impl<const N: usize> fmt::Debug for Node<N> {
+impl<B: Backend, const N: usize> fmt::Debug for Node<B, N> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("Node")
     }

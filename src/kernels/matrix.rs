@@ -29,8 +29,11 @@ impl Matrix {
 
     /// Waits for a tensor's values without blocking, which a browser forbids.
     pub async fn read<B: Backend>(tensor: Tensor<B, 2>) -> Result<Self> {
-        let shape = tensor.dims();
-        let data = B::float_into_data(tensor.into_primitive().tensor()).await.map_err(Error::device)?;
+        let (shape, _device) = (tensor.dims(), tensor.device());
+        let data = B::float_into_data(tensor.into_primitive().tensor()).await;
+        #[cfg(all(any(feature = "wgpu", feature = "cuda"), not(target_family = "wasm")))]
+        let data = super::faults::checked::<B, _>(data, &_device);
+        let data = data.map_err(Error::device)?;
         Ok(Self { shape, values: data.into_vec().map_err(Error::device)? })
     }
 }

@@ -26,7 +26,10 @@ use std::ops::Range;
 use burn::prelude::*;
 
 #[cfg(feature = "cuda")]
-pub use gpu::cuda_prerequisites;
+pub use gpu::cuda;
+#[cfg(all(any(feature = "wgpu", feature = "cuda"), not(target_family = "wasm")))]
+pub use gpu::faults;
+
 #[cfg(all(feature = "cli", feature = "wgpu"))]
 pub use gpu::quiet_headless_drivers;
 pub use matrix::Matrix;

@@ -1,6 +1,6 @@
-//! Each operation in stock burn: what tuned kernels must equal, and what a GPU trains with.
+//! Each operation in stock burn: what tuned kernels must equal.
 
-#![cfg_attr(not(any(test, feature = "wgpu", feature = "cuda")), expect(dead_code))]
+#![cfg_attr(not(test), expect(dead_code))]
 
 use burn::prelude::*;
 use burn::tensor::activation::{gelu, sigmoid, softmax};
@@ -11,20 +11,17 @@ pub fn embed<B: Backend>(table: Tensor<B, 2>, ids: Tensor<B, 1, Int>, onto: Opti
     onto.into_iter().fold(table.select(0, ids), Tensor::add)
 }
 
-/// The product is taken in the weight's precision, and all else in the input's.
+pub fn product<B: Backend>(input: Tensor<B, 2>, weight: Tensor<B, 2>) -> Tensor<B, 2> {
+    input.matmul(weight.transpose())
+}
+
 pub fn linear<B: Backend>(
     input: Tensor<B, 2>,
     weight: Tensor<B, 2>,
     bias: Tensor<B, 2>,
     then: Then<B>,
 ) -> Tensor<B, 2> {
-    let (usual, precision) = (input.dtype(), weight.dtype());
-    let product = if precision == usual {
-        input.matmul(weight.transpose())
-    } else {
-        input.cast(precision).matmul(weight.transpose()).cast(usual)
-    };
-    let output = product + bias;
+    let output = product(input, weight) + bias;
     match then {
         Then::Nothing => output,
         Then::Gelu => gelu(output),
@@ -65,18 +62,24 @@ pub fn layer_norm<B: Backend>(
 }
 
 /// All sequences step together. One that has ended reads its last row again, to no effect.
-pub fn recurrence<B: Backend>(gates: Tensor<B, 2>, weight: Tensor<B, 2>, sequences: &Sequences<B>) -> Tensor<B, 2> {
+/// A GPU trains with this, and its own `product`.
+pub fn recurrence<B: Backend>(
+    gates: Tensor<B, 2>,
+    weight: Tensor<B, 2>,
+    sequences: &Sequences<B>,
+    product: impl Fn(Tensor<B, 2>, Tensor<B, 2>) -> Tensor<B, 2>,
+) -> Tensor<B, 2> {
     let (ranges, device, units) = (&sequences.ranges, gates.device(), weight.dims()[1]);
     let directions = [0, 1].map(|direction| {
         let gates = gates.clone().narrow(1, 4 * units * direction, 4 * units);
-        let weight = weight.clone().narrow(0, 4 * units * direction, 4 * units).transpose();
+        let weight = weight.clone().narrow(0, 4 * units * direction, 4 * units);
         // From a step to its place in a sequence, and back.
         let turned = |at: usize, length: usize| if direction == 0 { at } else { length - 1 - at };
         let (mut output, mut outputs) = (Tensor::zeros([ranges.len(), units], &device), Vec::new());
         let mut cell = output.clone();
         for step in 0..sequences.longest() {
             let rows = ranges.iter().map(|rows| rows.start + turned(step.min(rows.len() - 1), rows.len()));
-            let sums = gates.clone().select(0, indices(rows, &device)) + output.matmul(weight.clone());
+            let sums = gates.clone().select(0, indices(rows, &device)) + product(output, weight.clone());
             let [admit, keep, news, show] = [0, 1, 2, 3].map(|gate| sums.clone().narrow(1, gate * units, units));
             cell = sigmoid(keep) * cell + sigmoid(admit) * news.tanh();
             output = sigmoid(show) * cell.clone().tanh();

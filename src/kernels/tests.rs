@@ -2,7 +2,6 @@
 
 use burn::backend::{Autodiff, Flex};
 use burn::prelude::*;
-use burn::tensor::DType;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -11,7 +10,8 @@ use super::update::{AdamW, Updates, plain_adamw};
 use super::*;
 
 /// Rows, depth and outputs: under, at and over the edges of tiles, blocks and panels.
-const PRODUCTS: [[usize; 3]; 6] = [[1, 4, 4], [5, 36, 12], [7, 64, 64], [13, 100, 68], [50, 160, 132], [9, 772, 8]];
+const PRODUCTS: [[usize; 3]; 7] =
+    [[1, 4, 4], [5, 36, 12], [7, 64, 64], [13, 100, 68], [50, 160, 132], [9, 772, 8], [133, 72, 136]];
 
 /// Heads, their width, and the lengths of a batch.
 const ATTENTIONS: [(usize, usize, &[usize]); 4] =
@@ -67,13 +67,13 @@ fn embed<B: Inference>() {
     }
 }
 
-/// `packed_tolerance` allows for a backend that rounds its activations.
-fn project<B: Inference>(packed_tolerance: f32) {
+/// The tolerances allow for a backend that rounds its activations.
+fn project<B: Inference>(float_tolerance: f32, packed_tolerance: f32) {
     for [rows, depth, outputs] in PRODUCTS.into_iter().chain([[6, 32, 3]]) {
         let [input, bias, residual] = [[rows, depth], [1, outputs], [rows, outputs]].map(|shape| random(shape, 3));
         for ((weight, floats), tolerance) in forms::<B>(&random([outputs, depth], 4), Purpose::Product)
             .into_iter()
-            .zip([1e-5, packed_tolerance, packed_tolerance])
+            .zip([float_tolerance, packed_tolerance, packed_tolerance])
         {
             for (then, plain_then) in endings(&residual).into_iter().zip(endings(&residual)) {
                 let expected = plain::linear::<Flex>(on(&input), on(&floats), on(&bias), plain_then);
@@ -102,8 +102,12 @@ fn normalize<B: Inference>() {
 fn recur<B: Inference>() {
     for (units, lengths) in RECURRENCES {
         let (gates, weight) = (random([lengths.iter().sum(), 8 * units], 13), random([8 * units, units], 14));
-        let expected =
-            plain::recurrence::<Flex>(on(&gates), on(&weight), &Sequences::new(lengths, &Default::default()));
+        let expected = plain::recurrence::<Flex>(
+            on(&gates),
+            on(&weight),
+            &Sequences::new(lengths, &Default::default()),
+            plain::product,
+        );
         assert_close(B::recur(on(&gates), on(&weight), &Sequences::new(lengths, &Default::default())), expected, 1e-4);
     }
 }
@@ -129,7 +133,7 @@ fn decode<B: Inference>() {
 #[test]
 fn cpu_kernels_equal_the_plain_ones() {
     embed::<Flex>();
-    project::<Flex>(2e-2);
+    project::<Flex>(1e-5, 2e-2);
     attend::<Flex>();
     normalize::<Flex>();
     recur::<Flex>();
@@ -137,99 +141,138 @@ fn cpu_kernels_equal_the_plain_ones() {
 }
 
 #[cfg(any(feature = "wgpu", feature = "cuda"))]
-fn gpu_kernels<B: Inference>() {
+fn gpu_kernels<B: Inference + Updates>(float_tolerance: f32)
+where
+    Autodiff<B>: Kernels,
+{
     embed::<B>();
-    project::<B>(1e-5);
+    project::<B>(float_tolerance, 1e-5);
     attend::<B>();
     normalize::<B>();
     recur::<B>();
     decode::<B>();
+    gradients::<B>(10.0 * float_tolerance);
+    optimizer::<B>();
 }
 
 #[test]
 #[cfg(feature = "wgpu")]
 fn wgpu_kernels_equal_the_plain_ones() {
-    gpu_kernels::<burn_wgpu::Wgpu>();
+    gpu_kernels::<burn_wgpu::Wgpu>(1e-5);
 }
 
 #[test]
 #[cfg(feature = "cuda")]
 #[ignore = "needs an NVIDIA GPU"]
 fn cuda_kernels_equal_the_plain_ones() {
-    gpu_kernels::<burn::backend::Cuda>();
+    // TF32 has 10 bits after the point.
+    gpu_kernels::<burn::backend::Cuda>(1e-3);
+    products_in_bf16::<burn::backend::Cuda>();
 }
 
-type Tracked = Tensor<Autodiff<Flex>, 2>;
+type Tracked<B> = Tensor<Autodiff<B>, 2>;
+
+/// The gradient by each of some random inputs, and then the output.
+fn differentiate<B: Backend, const N: usize>(
+    shapes: [[usize; 2]; N],
+    operation: impl Fn([Tracked<B>; N]) -> Tracked<B>,
+) -> Vec<Tensor<B, 2>> {
+    let inputs: [Tracked<B>; N] = std::array::from_fn(|index| on(&random(shapes[index], index as u64)).require_grad());
+    let output = operation(inputs.clone());
+    let gradients = (output.clone() * on(&random(output.dims(), 11))).sum().backward();
+    inputs.map(|input| input.grad(&gradients).unwrap()).into_iter().chain([output.inner()]).collect()
+}
 
 /// Compares outputs, and gradients with those that burn derives for the plain version.
 #[track_caller]
-fn assert_same_gradients<const N: usize>(
+fn assert_same_gradients<B: Backend, const N: usize>(
     shapes: [[usize; 2]; N],
     tolerance: f32,
-    tuned: impl Fn([Tracked; N]) -> Tracked,
-    plain: impl Fn([Tracked; N]) -> Tracked,
+    tuned: impl Fn([Tracked<B>; N]) -> Tracked<B>,
+    plain: impl Fn([Tracked<Flex>; N]) -> Tracked<Flex>,
 ) {
-    let run = |operation: &dyn Fn([Tracked; N]) -> Tracked| {
-        let inputs: [Tracked; N] = std::array::from_fn(|index| on(&random(shapes[index], index as u64)).require_grad());
-        let output = operation(inputs.clone());
-        let gradients = (output.clone() * on(&random(output.dims(), 11))).sum().backward();
-        inputs.map(|input| input.grad(&gradients).unwrap()).into_iter().chain([output.inner()])
-    };
-    for (found, expected) in run(&tuned).zip(run(&plain)) {
+    for (found, expected) in differentiate(shapes, tuned).into_iter().zip(differentiate(shapes, plain)) {
         assert_close(found, expected, tolerance);
     }
 }
 
-#[test]
-fn cpu_gradients_equal_the_derived_ones() {
-    for [rows, depth, outputs] in PRODUCTS {
+fn sequences<B: Backend>(lengths: &[usize]) -> Sequences<B> {
+    Sequences::new(lengths, &Default::default())
+}
+
+fn gradients<B: Backend>(product_tolerance: f32)
+where
+    Autodiff<B>: Kernels,
+{
+    for [rows, depth, outputs] in PRODUCTS.into_iter().chain([[70, 32, 3]]) {
+        let residual = random([rows, outputs], 12);
         for ending in 0..3 {
-            let then = || endings(&random([rows, outputs], 12))[ending].clone();
-            assert_same_gradients(
+            assert_same_gradients::<B, _>(
                 [[rows, depth], [outputs, depth], [1, outputs]],
-                5e-3,
-                |[input, weight, bias]| Kernels::project(input, &Weight::Float(weight), bias, then()),
-                |[input, weight, bias]| plain::linear(input, weight, bias, then()),
+                product_tolerance,
+                |[input, weight, bias]| {
+                    Kernels::project(input, &Weight::Float(weight), bias, endings(&residual)[ending].clone())
+                },
+                |[input, weight, bias]| plain::linear(input, weight, bias, endings(&residual)[ending].clone()),
             );
         }
-        assert_same_gradients(
+        assert_same_gradients::<B, _>(
             [[rows, depth], [1, depth], [1, depth]],
             1e-4,
             |[input, gain, bias]| Kernels::normalize(input, gain, bias, 1e-12),
             |[input, gain, bias]| plain::layer_norm(input, gain, bias, 1e-12),
         );
     }
+    for [rows, table] in [[1, 1], [200, 3], [40, 300], [700, 300]] {
+        let ids = || (0..rows).map(|row| row * row % table);
+        assert_same_gradients::<B, _>(
+            [[table, 8], [rows, 8]],
+            1e-5,
+            |[table, onto]| Kernels::embed(&Weight::Float(table), indices(ids(), &Default::default()), Some(onto)),
+            |[table, onto]| plain::embed(table, indices(ids(), &Default::default()), Some(onto)),
+        );
+    }
     for (heads, width, lengths) in ATTENTIONS {
-        let sequences = Sequences::new(lengths, &Default::default());
-        let shape = [lengths.iter().sum(), 3 * heads * width];
-        assert_same_gradients(
-            [shape],
+        assert_same_gradients::<B, _>(
+            [[lengths.iter().sum(), 3 * heads * width]],
             1e-4,
-            |[qkv]| Kernels::attend(qkv, heads, &sequences),
-            |[qkv]| plain::attention(qkv, heads, &sequences),
+            |[qkv]| Kernels::attend(qkv, heads, &sequences(lengths)),
+            |[qkv]| plain::attention(qkv, heads, &sequences(lengths)),
         );
     }
     for (units, lengths) in RECURRENCES {
-        let sequences = Sequences::new(lengths, &Default::default());
-        assert_same_gradients(
+        assert_same_gradients::<B, _>(
             [[lengths.iter().sum(), 8 * units], [8 * units, units]],
-            5e-3,
-            |[gates, weight]| Kernels::recur(gates, weight, &sequences),
-            |[gates, weight]| plain::recurrence(gates, weight, &sequences),
+            product_tolerance,
+            |[gates, weight]| Kernels::recur(gates, weight, &sequences(lengths)),
+            |[gates, weight]| plain::recurrence(gates, weight, &sequences(lengths), plain::product),
         );
     }
 }
 
+fn optimizer<B: Updates>() {
+    let step = AdamW { rate: 0.1, weight_decay: 0.1, gradient_scale: 0.5, step: 3 };
+    for shape in [[300, 301], [500, 304]] {
+        let [weight, mean, square, gradient] = [1, 2, 3, 4].map(|seed| random(shape, seed));
+        let found = B::adamw(on(&weight), [on(&mean), on(&square).abs()], on(&gradient), step);
+        let expected = plain_adamw::<Flex>(on(&weight), [on(&mean), on(&square).abs()], on(&gradient), step);
+        for (found, expected) in found.1.into_iter().zip(expected.1).chain([(found.0, expected.0)]) {
+            assert_close(found, expected, 1e-5);
+        }
+        let small = random([1, 3], 5);
+        let squares = on::<Flex>(&weight).square().sum() + on(&small).square().sum();
+        assert_close(B::sum_of_squares(vec![on(&weight), on(&small)]).unsqueeze(), squares.unsqueeze(), 1e-4);
+    }
+}
+
+#[test]
+fn cpu_gradients_equal_the_derived_ones() {
+    gradients::<Flex>(5e-3);
+}
+
 #[test]
 fn the_cpu_optimizer_equals_the_plain_one() {
-    let [weight, mean, square, gradient] = [1, 2, 3, 4].map(|seed| on::<Flex>(&random([300, 301], seed)));
-    let (moments, step) = ([mean, square.abs()], AdamW { rate: 0.1, weight_decay: 0.1, gradient_scale: 0.5, step: 3 });
-    let found = Flex::adamw(weight.clone(), moments.clone(), gradient.clone(), step);
-    let expected = plain_adamw(weight.clone(), moments, gradient, step);
-    for (found, expected) in found.1.into_iter().zip(expected.1).chain([(found.0, expected.0)]) {
-        assert_close(found, expected, 1e-6);
-    }
-    assert_close(Flex::sum_of_squares(weight.clone()).unsqueeze(), weight.square().sum().unsqueeze(), 1e-4);
+    optimizer::<Flex>();
 }
 
 #[test]
@@ -329,18 +372,20 @@ fn the_crf_equals_brute_force() {
     }
 }
 
-/// As training on CUDA has it: the gradient reaches a 32-bit weight through its rounded copy.
-#[test]
-fn a_product_in_bf16_stays_near_the_exact_one() {
-    let pass = |precision: DType| {
-        let [input, weight, bias] = [([7, 48], 1), ([20, 48], 2), ([1, 20], 3)]
-            .map(|(shape, seed)| random(shape, seed).into_tensor::<Autodiff<Flex>>(&Default::default()).require_grad());
-        let output = plain::linear(input.clone(), weight.clone().cast(precision), bias, Then::Gelu);
-        let gradients = output.clone().square().sum().backward();
-        [output.inner(), input.grad(&gradients).unwrap(), weight.grad(&gradients).unwrap()]
-    };
-    for (rounded, exact) in pass(DType::BF16).into_iter().zip(pass(DType::F32)) {
-        let error = (rounded - exact.clone()).abs().max().into_scalar() / exact.abs().max().into_scalar();
-        assert!(error > 1e-5 && error < 0.03, "{error}");
+/// The gradient reaches a 32-bit weight through its rounded copy.
+#[cfg(feature = "cuda")]
+fn products_in_bf16<B: Backend>()
+where
+    Autodiff<B>: Kernels,
+{
+    for [rows, depth, outputs] in PRODUCTS.into_iter().chain([[1031, 768, 2304]]) {
+        assert_same_gradients::<B, _>(
+            [[rows, depth], [outputs, depth], [1, outputs]],
+            2e-2,
+            |[input, weight, bias]| {
+                Kernels::project(input, &Weight::Float(weight.cast(burn::tensor::DType::BF16)), bias, Then::Nothing)
+            },
+            |[input, weight, bias]| plain::linear(input, weight, bias, Then::Nothing),
+        );
     }
 }

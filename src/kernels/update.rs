@@ -1,4 +1,4 @@
-//! What training does to tensors besides the model's own operations. The defaults are stock burn.
+//! What training does to tensors besides the model's own operations.
 
 use burn::prelude::*;
 use burn::tensor::Distribution;
@@ -34,20 +34,18 @@ pub trait Updates: Backend {
         Tensor::random(shape, Distribution::Bernoulli((1.0 - rate).into()), device) / (1.0 - rate)
     }
 
-    fn sum_of_squares(tensor: Tensor<Self, 2>) -> Tensor<Self, 1> {
-        tensor.square().sum()
-    }
+    /// Of all their values. There is at least one tensor.
+    fn sum_of_squares(tensors: Vec<Tensor<Self, 2>>) -> Tensor<Self, 1>;
 
     fn adamw(
         weight: Tensor<Self, 2>,
         moments: Moments<Self>,
         gradient: Tensor<Self, 2>,
         step: AdamW,
-    ) -> (Tensor<Self, 2>, Moments<Self>) {
-        plain_adamw(weight, moments, gradient, step)
-    }
+    ) -> (Tensor<Self, 2>, Moments<Self>);
 }
 
+#[cfg(test)]
 pub(super) fn plain_adamw<B: Backend>(
     weight: Tensor<B, 2>,
     [mean, square]: Moments<B>,

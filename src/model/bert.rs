@@ -62,7 +62,7 @@ impl<B: Kernels> Embeddings<B> {
     fn forward(&self, batch: &Batch, device: &B::Device) -> Tensor<B, 2> {
         let words = indices(batch.ids.iter().map(|&id| id as usize), device);
         let positions = indices(batch.lengths.iter().flat_map(|&length| 0..length), device);
-        let token_types = indices(batch.ids.iter().map(|_| 0), device);
+        let token_types = indices(batch.token_types.iter().map(|&kind| kind.into()), device);
 
         let sum = B::embed(&self.word_embeddings, words, None);
         let sum = B::embed(&self.token_type_embeddings, token_types, Some(sum));

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 
 pub const WORD_EMBEDDINGS: &str = "embeddings.word_embeddings.weight";
+#[cfg(feature = "train")]
+pub const TYPE_EMBEDDINGS: &str = "embeddings.token_type_embeddings.weight";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

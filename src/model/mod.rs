@@ -14,8 +14,11 @@ use std::collections::BTreeMap;
 use burn::prelude::*;
 
 use crate::kernels::{Kernels, Weight};
+use crate::text::Window;
 #[cfg(feature = "cli")]
 pub use bert::Bert;
+#[cfg(feature = "train")]
+pub use config::TYPE_EMBEDDINGS;
 pub use config::{Config, EncoderKind, WORD_EMBEDDINGS};
 #[cfg(feature = "train")]
 pub use masked::MaskedModel;
@@ -34,6 +37,7 @@ pub type Dropout<'a, B> = Option<&'a dyn Fn(Tensor<B, 2>) -> Tensor<B, 2>>;
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     pub ids: Vec<u32>,
+    pub token_types: Vec<u8>,
     pub lengths: Vec<usize>,
     /// Where in `ids` each word begins, or whatever else the head reads.
     pub word_starts: Vec<usize>,
@@ -48,7 +52,14 @@ impl Batch {
         self.word_starts.extend(word_starts.iter().map(|start| self.ids.len() + start));
         self.word_counts.push(word_starts.len());
         self.ids.extend(ids);
+        self.token_types.resize(self.ids.len(), 0);
         self.lengths.push(ids.len());
+    }
+
+    /// Adds a window, of which the head reads every word.
+    pub fn push_window(&mut self, window: &Window) {
+        self.token_types.extend(&window.token_types);
+        self.push(&window.ids, &window.word_starts);
     }
 }
 

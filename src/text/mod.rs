@@ -4,9 +4,11 @@
 //! its range in the caller's text through every step; no offset is searched for afterwards.
 
 mod atoms;
+mod emphasis;
 #[cfg(feature = "site")]
 mod formulas;
 mod notation;
+mod paragraphs;
 mod pieces;
 mod source;
 mod stems;
@@ -20,6 +22,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+pub use emphasis::{TYPOGRAPHY_TYPES, Text};
 #[cfg(feature = "site")]
 pub use formulas::formulas;
 #[cfg(not(target_family = "wasm"))]
@@ -60,6 +63,7 @@ pub struct Reader {
 }
 
 /// A passage as a model reads it.
+#[derive(Default)]
 pub struct Reading {
     /// Where each word lies in the passage.
     pub words: Vec<Range<usize>>,
@@ -73,6 +77,23 @@ impl Reader {
     pub fn read(&self, text: &str) -> Result<Reading> {
         let (words, pieces) = self.words(text)?;
         Ok(Reading { words, windows: windows::cover(&pieces, self.window, self.tokenizer.ends) })
+    }
+
+    /// Each paragraph has windows of its own, so it reads just as it would alone.
+    pub fn read_paragraphs(&self, text: &str) -> Result<Reading> {
+        check_length(text.len())?;
+        let (mut whole, shifted) =
+            (Reading::default(), |range: &Range<usize>, by: usize| range.start + by..range.end + by);
+        for paragraph in paragraphs::paragraphs(text) {
+            let (Reading { words, windows }, before) = (self.read(&text[paragraph.clone()])?, whole.words.len());
+            whole.words.extend(words.iter().map(|word| shifted(word, paragraph.start)));
+            whole.windows.extend(windows.into_iter().map(|window| Window {
+                words: shifted(&window.words, before),
+                core: shifted(&window.core, before),
+                ..window
+            }));
+        }
+        Ok(whole)
     }
 
     pub fn words(&self, text: &str) -> Result<Words> {

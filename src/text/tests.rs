@@ -150,7 +150,7 @@ proptest! {
         prop_assert!(words.iter().all(|word| text.get(word.clone()).is_some_and(|word| !word.is_empty())));
         prop_assert!(words.windows(2).all(|pair| pair[0].end <= pair[1].start));
         prop_assert!(windows.iter().flat_map(|window| window.core.clone()).eq(0..words.len()));
-        for Window { ids, word_starts, words, core } in windows {
+        for Window { ids, word_starts, words, core, .. } in windows {
             prop_assert!(ids.len() <= window && word_starts.len() == words.len() && !words.is_empty());
             prop_assert!(words.start <= core.start && core.end <= words.end);
         }

@@ -9,6 +9,8 @@ const OVERLAP: usize = 64;
 pub struct Window {
     /// From `[CLS]` to `[SEP]`.
     pub ids: Vec<u32>,
+    /// One for each id, or none where all are 0.
+    pub token_types: Vec<u8>,
     /// Where in `ids` each word begins.
     pub word_starts: Vec<usize>,
     /// Which words of the passage these are.
@@ -33,7 +35,13 @@ pub fn cover(words: &[Vec<u32>], size: usize, [first, last]: [u32; 2]) -> Vec<Wi
             ids.extend(pieces);
         }
         ids.push(last);
-        windows.push(Window { ids, word_starts, words: start..end, core: core_start..core_end });
+        windows.push(Window {
+            ids,
+            token_types: Vec::new(),
+            word_starts,
+            words: start..end,
+            core: core_start..core_end,
+        });
         (start, core_start) = (end - shared, core_end);
     }
     windows

@@ -74,6 +74,8 @@ fn spec(recipe: &Recipe, vocab_size: usize, vector_size: usize) -> Spec {
         labels: Vec::new(),
         head: Head::default(),
         calibration: None,
+        emphasis_calibration: None,
+        emphasis: false,
         min_score: 0.0,
         thresholds: BTreeMap::new(),
         at_least_one: false,

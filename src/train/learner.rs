@@ -12,14 +12,15 @@ use rand_chacha::ChaCha8Rng;
 use super::losses::read;
 use super::schedule::Stream;
 use super::{Lesson, Matrices, Recipe, Task, parts};
+use crate::bundle::Spec;
 use crate::engine::device::{Found, with_backend};
 use crate::error::Result;
 use crate::kernels::update::{AdamW, Moments, Updates};
 use crate::kernels::{Kernels, Matrix, Weight};
-use crate::model::{Config, Dropout};
+use crate::model::Dropout;
 
 /// The names of a parameter's moments in a state, after its own.
-const MOMENTS: [&str; 2] = [":mean", ":square"];
+pub const MOMENTS: [&str; 2] = [":mean", ":square"];
 
 type Tensors<B> = BTreeMap<String, Tensor<B, 2>>;
 
@@ -34,23 +35,18 @@ pub trait Learner {
     fn state(&self) -> Result<Matrices>;
 }
 
-/// Only NVIDIA's GPUs, from Ampere on, gain from it.
-pub fn has_bf16(device: &Found) -> bool {
-    device.is_cuda() && with_backend!(device, |B, device| B::supports_dtype(device, DType::BF16))
-}
-
 /// `weights` may have a [`Learner::state`] merged into it.
 pub fn open<'a>(
     device: &Found,
     task: &'a impl Task,
     recipe: &'a Recipe,
-    encoder: &Config,
+    spec: &Spec,
     weights: Matrices,
 ) -> Box<dyn Learner + 'a> {
-    let bf16 = recipe.bf16 && has_bf16(device);
+    let bf16 = recipe.bf16 && device.has_bf16();
     with_backend!(device, |B, device| {
         let mut learner = OnDevice::<B, _> { task, recipe, bf16, weights: Tensors::new(), learnt: BTreeMap::new() };
-        learner.load(weights, encoder, device);
+        learner.load(weights, spec, device);
         Box::new(learner)
     })
 }
@@ -68,10 +64,10 @@ impl<B: Updates, T: Task> OnDevice<'_, B, T>
 where
     Autodiff<B>: Kernels,
 {
-    fn load(&mut self, mut matrices: Matrices, encoder: &Config, device: &B::Device) {
+    fn load(&mut self, mut matrices: Matrices, spec: &Spec, device: &B::Device) {
         // A weight's name sorts before those of its moments.
         while let Some((name, weight)) = matrices.pop_first() {
-            if let Some(rate) = parts::learning_rate(&name, self.recipe, encoder) {
+            if let Some(rate) = parts::learning_rate(&name, self.recipe, spec) {
                 let moments = MOMENTS.map(|moment| {
                     let saved = matrices.remove(&format!("{name}{moment}"));
                     saved.unwrap_or_else(|| Matrix::zeros(weight.shape)).into_tensor(device)
@@ -131,11 +127,7 @@ where
 {
     fn step(&mut self, lesson: Lesson, rate_factor: f32) -> Result<Option<f64>> {
         let (loss, gradients) = self.accumulate(lesson)?;
-        let squares = gradients
-            .values()
-            .map(|gradient| B::sum_of_squares(gradient.clone()))
-            .reduce(Tensor::add)
-            .expect("the head is never frozen");
+        let squares = B::sum_of_squares(gradients.values().cloned().collect());
         let norm = read(&squares.unsqueeze())?.values[0].sqrt();
         if !(loss.is_finite() && norm.is_finite()) {
             return Ok(None);

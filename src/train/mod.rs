@@ -3,6 +3,7 @@
 mod bilstm;
 mod checkpoint;
 mod classify;
+mod cut;
 mod experiment;
 mod heads;
 mod learner;
@@ -22,6 +23,8 @@ mod sweep;
 mod tag;
 mod teacher;
 mod thresholds;
+mod trial_step;
+mod typography;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -29,11 +32,11 @@ use std::path::Path;
 use crate::bundle::{self, Bundle};
 use crate::corpus::Passage;
 use crate::engine::device::Found;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::evaluate::{self, Row};
 use crate::infer::Predictor;
 use crate::kernels::{Kernels, Matrix};
-use crate::model::{Dropout, Parameters};
+use crate::model::{Dropout, EncoderKind, Parameters};
 use crate::report::worst_mistakes;
 use crate::text::TextRules;
 pub use checkpoint::Start;
@@ -116,10 +119,19 @@ pub struct Venue<'a> {
 
 /// Trains one model.
 pub fn train(recipe: &Recipe, venue: Venue, report: &mut dyn FnMut(Event)) -> Result<()> {
+    venue.device.guard(|| train_unguarded(recipe, venue, report)).map_err(|error| match error.kind() {
+        ErrorKind::Device => Error::device(format_args!("{error}. To train without it, give --device cpu")),
+        _ => error,
+    })
+}
+
+fn train_unguarded(recipe: &Recipe, venue: Venue, report: &mut dyn FnMut(Event)) -> Result<()> {
     recipe.check()?;
     venue.start.check(venue.out)?;
-    if recipe.bf16 && !learner::has_bf16(venue.device) {
-        report(Event::Note("bf16 needs a CUDA device that has it, so products keep their usual precision".into()));
+    if recipe.bf16 && !venue.device.has_bf16() {
+        report(Event::Note(
+            "bf16 needs CUDA on an Ampere GPU or a later one, so products keep their usual precision".into(),
+        ));
     }
     let splits = Splits::read(recipe)?;
     let teacher = recipe.teacher.as_deref().map(|teacher| Teacher::load(teacher, venue.device)).transpose()?;
@@ -172,12 +184,22 @@ fn set_up(mut model: Bundle, recipe: &Recipe, teacher: Option<&Teacher>) -> Resu
     if recipe.task != spec.task {
         (spec.labels, spec.pairing) = (Vec::new(), None);
     }
+    // A tagger's own threshold and calibration hold until they are fitted anew.
+    if recipe.task != spec.task || recipe.task != bundle::Task::Tag || recipe.min_score.is_some() {
+        (spec.calibration, spec.emphasis_calibration, spec.min_score) = (None, None, recipe.min_score());
+    }
+    spec.emphasis &= recipe.task == bundle::Task::Tag;
     (spec.task, spec.bits, model.probe) = (recipe.task, 32, None);
-    (spec.calibration, spec.min_score) = (None, recipe.min_score());
     (spec.thresholds, spec.at_least_one) = (BTreeMap::new(), recipe.at_least_one);
-    spec.check().map_err(|error| error.at(base))?;
+    if let Some(width) = recipe.intermediate_size {
+        if spec.encoder.kind != EncoderKind::Bert || width > spec.encoder.intermediate_size {
+            return Err(Error::usage(format_args!("{base} has no feed-forward blocks of {width} units or more")));
+        }
+        cut::narrow_feed_forward(&mut model, width);
+    }
+    model.spec.check().map_err(|error| error.at(base))?;
 
-    let shapes: BTreeMap<_, _> = spec.shapes().into_iter().collect();
+    let shapes: BTreeMap<_, _> = model.spec.shapes().into_iter().collect();
     model.weights.retain(|name, _| shapes.contains_key(name));
     Ok(model)
 }

@@ -1,11 +1,12 @@
 //! How fast each part of a model learns, and which parts stay as they are.
 
 use super::Recipe;
-use crate::bundle::Task;
-use crate::model::{Config, EncoderKind, MOVES, WORD_EMBEDDINGS};
+use crate::bundle::{Spec, Task};
+use crate::model::{EncoderKind, MOVES, TYPE_EMBEDDINGS, WORD_EMBEDDINGS};
 
 /// A parameter's peak learning rate, or `None` if it is frozen.
-pub fn learning_rate(name: &str, recipe: &Recipe, encoder: &Config) -> Option<f32> {
+pub fn learning_rate(name: &str, recipe: &Recipe, spec: &Spec) -> Option<f32> {
+    let encoder = &spec.encoder;
     let is_bert = encoder.kind == EncoderKind::Bert;
     let lr = recipe.lr.unwrap_or(if is_bert { 1e-4 } else { 2e-3 });
     // The embeddings are at height 0, and the first layer at 1.
@@ -19,6 +20,8 @@ pub fn learning_rate(name: &str, recipe: &Recipe, encoder: &Config) -> Option<f3
     match layer_of(name) {
         Some(layer) => in_encoder(layer + 1, None),
         None if name == WORD_EMBEDDINGS && recipe.freeze_word_embeddings.unwrap_or(is_tuning) => None,
+        // The types of typography start out alike, and are as new as the head.
+        None if name == TYPE_EMBEDDINGS && spec.emphasis => in_encoder(0, Some(head_rate)),
         None if name.starts_with("embeddings.") => in_encoder(0, recipe.embedding_lr),
         None if name == MOVES => Some(recipe.crf_lr.unwrap_or(head_rate)),
         None => Some(head_rate),

@@ -26,6 +26,7 @@ pub struct Recipe {
     pub task: Task,
     pub base: PathBuf,
     pub layers: Option<usize>,
+    pub intermediate_size: Option<usize>,
     pub head: Option<Head>,
     pub window: Option<usize>,
     pub text_rules: Option<TextRules>,
@@ -55,6 +56,8 @@ pub struct Recipe {
     pub train_size: Option<usize>,
     pub split_seed: u64,
     pub join: f32,
+    pub split_paragraphs: bool,
+    pub emphasis: bool,
 
     pub teacher: Option<PathBuf>,
     #[serde(deserialize_with = "one_or_more")]
@@ -106,6 +109,7 @@ impl Default for Recipe {
             task: Task::Tag,
             base: "default".into(),
             layers: None,
+            intermediate_size: None,
             head: None,
             window: None,
             text_rules: None,
@@ -131,6 +135,8 @@ impl Default for Recipe {
             train_size: None,
             split_seed: 0,
             join: 0.0,
+            split_paragraphs: false,
+            emphasis: true,
             teacher: None,
             raw: Vec::new(),
             teacher_weight: 0.5,
@@ -246,6 +252,7 @@ impl Recipe {
         let part = |key, part: f32| (key, part > 0.0 && part <= 1.0, "above 0 and at most 1");
         let rules = [
             count("layers", self.layers),
+            count("intermediate_size", self.intermediate_size),
             count("train_size", self.train_size),
             count("most_frequent", self.most_frequent),
             count("epochs", self.epochs),

@@ -9,7 +9,7 @@ use super::learner::{self, Learner};
 use super::record::{Record, Scoring};
 use super::schedule::Schedule;
 use super::splits::Splits;
-use super::{Event, Lesson, Matrices, Recipe, Start, Task, Venue, thresholds};
+use super::{Event, Lesson, Matrices, Recipe, Start, Task, Venue, thresholds, trial_step};
 use crate::bundle::{Bundle, Stored};
 use crate::corpus::Passage;
 use crate::engine::record_probe;
@@ -46,8 +46,11 @@ impl<T: Task> Run<'_, T> {
                 record.before = Some(base[0].score as f32);
                 report(Event::Note(format!("before training: {}", self.named(base[0].score as f32))));
             }
+            if !device.is_cpu() {
+                report(Event::Note(trial_step::check(device, self.task, self.recipe, &model.spec, &weights)?));
+            }
             weights.extend(state);
-            let mut learner = learner::open(device, self.task, self.recipe, &model.spec.encoder, weights);
+            let mut learner = learner::open(device, self.task, self.recipe, &model.spec, weights);
             self.learn(learner.as_mut(), &model, &schedule, &mut record, report)?;
             record.finish(out)?;
         }
@@ -85,6 +88,9 @@ impl<T: Task> Run<'_, T> {
                 }
                 if self.recipe.tunes_thresholds() {
                     thresholds::tune(&mut model, self.recipe.thresholds, &self.splits.dev, self.venue.device)?;
+                }
+                if model.spec.calibration.is_some() {
+                    report(Event::Note(thresholds::recalibrate(&mut model, &self.splits.dev, self.venue.device)?));
                 }
                 let Scoring { loss, score, .. } = self.score(model.clone(), record)?;
                 is_kept = self.kept(record).is_some_and(|kept| kept.step == step);

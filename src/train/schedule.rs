@@ -23,6 +23,7 @@ pub enum Stream {
     Join,
     Mask,
     Negatives,
+    Typography,
 }
 
 impl Stream {

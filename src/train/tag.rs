@@ -3,20 +3,21 @@
 use std::collections::BTreeSet;
 
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 
 use super::losses::{self, Loss};
 use super::schedule::Stream;
 use super::splits::Splits;
 use super::teacher::Teacher;
-use super::{Lesson, Recipe, Task, heads};
-use crate::bundle::{Bundle, Spec, Stored};
+use super::{Lesson, Recipe, Task, heads, typography};
+use crate::bundle::{self, Bundle, Spec, Stored};
 use crate::corpus::Passage;
 use crate::document::Span;
 use crate::error::{Error, Result};
 use crate::kernels::crf::{self, Usage};
 use crate::kernels::{Kernels, Matrix};
-use crate::model::{Batch, Dropout, Head, MOVES, Network, Parameters, Subject, float};
-use crate::text::{Reading, Window};
+use crate::model::{Batch, Dropout, EncoderKind, Head, MOVES, Network, Parameters, Subject, float};
+use crate::text::{Reader, Reading, Window};
 
 /// How many passages make a joined one.
 const JOINED: usize = 4;
@@ -48,17 +49,30 @@ impl Tagging {
     ) -> Result<Self> {
         let has_base_head = fit_head(model, splits, teacher.as_ref(), recipe, note)?;
         let unlabelled = splits.raw.iter().map(|passage| Passage { spans: None, ..passage.clone() });
-        let passages = [join_some(splits.train.clone(), recipe), join_some(unlabelled.collect(), recipe)].concat();
+        let mut passages = [join_some(splits.train.clone(), recipe), join_some(unlabelled.collect(), recipe)].concat();
 
-        let (reader, mut examples, mut unfit) = (model.reader()?, Vec::new(), Vec::new());
-        for (index, passage) in passages.iter().enumerate() {
-            let reading = reader.read(&passage.text)?;
-            teacher.as_mut().map(|teacher| teacher.add(passage, &reading.words)).transpose()?;
+        let distinct = passages.len();
+        let has_typography = passages.iter().any(|passage| passage.emphasis.is_some());
+        let can_read_it = recipe.task == bundle::Task::Tag && model.spec.encoder.kind == EncoderKind::Bert;
+        if recipe.emphasis && has_typography && can_read_it && !model.spec.emphasis {
+            typography::add_types(model);
+        }
+        model.spec.emphasis &= recipe.emphasis;
+        if model.spec.emphasis && has_typography {
+            note("passages that have `emphasis` are learnt with it, and again as plain text".into());
+            passages = typography::both_ways(passages, recipe.seed);
+        }
+
+        let readings = read_all(&model.reader()?, &model.spec, &passages, recipe)?;
+        teacher.as_mut().map(|teacher| teacher.read(&passages, &readings, recipe)).transpose()?;
+        let (mut examples, mut unfit) = (Vec::new(), Vec::new());
+        for (index, (passage, reading)) in passages.iter().zip(readings).enumerate() {
             let mut tags = vec![crf::OUTSIDE; reading.words.len()];
             for span in passage.spans.iter().flatten() {
                 let label =
                     model.spec.labels.iter().position(|label| *label == span.label).expect("the head has every label");
-                unfit.extend(mark(&mut tags, &reading, span, label).map(|fault| (fault, &passage.place)));
+                let fault = mark(&mut tags, &reading, span, label).filter(|_| index < distinct);
+                unfit.extend(fault.map(|fault| (fault, &passage.place)));
             }
             examples.extend(reading.windows.into_iter().map(|window| Example {
                 passage: index,
@@ -104,7 +118,12 @@ impl Task for Tagging {
 
     fn fingerprint(&self) -> Vec<u8> {
         let numbers = self.examples.iter().flat_map(|Example { window, tags, .. }| {
-            window.ids.iter().copied().chain(tags.iter().flatten().map(|&tag| tag as u32))
+            window
+                .ids
+                .iter()
+                .copied()
+                .chain(window.token_types.iter().map(|&kind| kind.into()))
+                .chain(tags.iter().flatten().map(|&tag| tag as u32))
         });
         let teacher = self.teacher.iter().flat_map(|teacher| teacher.fingerprint.iter().copied());
         numbers.flat_map(u32::to_le_bytes).chain(teacher).collect()
@@ -113,7 +132,7 @@ impl Task for Tagging {
     fn loss<B: Kernels>(&self, parameters: &Parameters<B>, lesson: Lesson, dropout: Dropout<B>) -> Result<Loss<B>> {
         let (examples, mut batch) =
             (Vec::from_iter(lesson.examples.iter().map(|&at| &self.examples[at])), Batch::default());
-        examples.iter().for_each(|Example { window, .. }| batch.push(&window.ids, &window.word_starts));
+        examples.iter().for_each(|Example { window, .. }| batch.push_window(window));
         let targets = self.targets(&examples)?;
         let emissions = Network::new(&self.spec.encoder, Subject::Word, parameters).emissions(&batch, dropout);
         let (loss, objective) = match self.spec.head {
@@ -131,6 +150,11 @@ impl Task for Tagging {
     fn scores_base(&self) -> bool {
         self.has_base_head
     }
+}
+
+pub fn read_all(reader: &Reader, spec: &Spec, passages: &[Passage], recipe: &Recipe) -> Result<Vec<Reading>> {
+    let read = |passage: &Passage| crate::infer::read(reader, spec, passage.as_text(), recipe.split_paragraphs);
+    passages.par_iter().map(read).collect()
 }
 
 /// Gives the model a head for the labels of the corpus, or of the teacher. Tells whether that is its own.
@@ -168,6 +192,10 @@ fn fit_head(
         let (new, old) = (labels.join(", "), own.join(", "));
         note(format!("a new head, with the labels: {new}. The base's has {old}; to go on from that, --rename yours"));
     }
+    if !is_own {
+        (model.spec.calibration, model.spec.emphasis_calibration) = (None, None);
+        model.spec.min_score = recipe.min_score();
+    }
     model.spec.head = recipe.head.unwrap_or(if is_own { model.spec.head } else { Head::Crf });
     heads::fit(model, labels, is_own, recipe.seed)?;
     if model.spec.head == Head::Softmax {
@@ -187,21 +215,25 @@ fn join_some(mut passages: Vec<Passage>, recipe: &Recipe) -> Vec<Passage> {
     if count > 0 {
         passages.shuffle(&mut Stream::Join.generator(recipe.seed, 0));
         let chosen = passages.split_off(passages.len() - count);
-        passages.extend(chosen.chunks(JOINED).map(join));
+        passages.extend(
+            chosen.chunks(JOINED).map(|parts| join(parts, if recipe.split_paragraphs { "\n" } else { "\n\n" })),
+        );
     }
     passages
 }
 
-fn join(parts: &[Passage]) -> Passage {
-    let (mut text, mut spans) = (String::new(), Vec::new());
+fn join(parts: &[Passage], joint: &str) -> Passage {
+    let (mut text, mut spans, mut emphasis) = (String::new(), Vec::new(), Vec::new());
     for part in parts {
         let shift = |span: &Span| Span { start: text.len() + span.start, end: text.len() + span.end, ..span.clone() };
         spans.extend(part.spans.iter().flatten().map(shift));
+        emphasis.extend(part.emphasis.iter().flatten().map(|range| text.len() + range.start..text.len() + range.end));
         text += &part.text;
-        text += "\n\n";
+        text += joint;
     }
     let place = Vec::from_iter(parts.iter().map(|part| part.place.as_str())).join(" or ");
-    Passage { place, text, spans: parts[0].spans.is_some().then_some(spans), ..Passage::default() }
+    let emphasis = parts.iter().all(|part| part.emphasis.is_some()).then_some(emphasis);
+    Passage { place, text, emphasis, spans: parts[0].spans.is_some().then_some(spans), ..Passage::default() }
 }
 
 const LEFT_OUT: &str = "left out, as they hold no word or share one with another span";

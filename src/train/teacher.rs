@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
+use super::Recipe;
+use super::tag::read_all;
 use crate::bundle::{Bundle, Spec, Stored, Task};
 use crate::corpus::Passage;
 use crate::engine::device::Found;
@@ -51,15 +53,17 @@ impl Teacher {
         &self.predictor.spec
     }
 
-    /// Takes the next passage, which the student has cut into `words`.
-    pub fn add(&mut self, passage: &Passage, words: &[Range<usize>]) -> Result<()> {
-        let reading = self.reader.read(&passage.text)?;
-        if reading.words != words {
-            let fault = "the teacher cuts this text into other words than its student; they need the same text_rules";
-            return Err(Error::input(fault).at(&passage.place));
+    /// Takes the passages, of which the student has these readings.
+    pub fn read(&mut self, passages: &[Passage], students: &[Reading], recipe: &Recipe) -> Result<()> {
+        self.readings = read_all(&self.reader, self.spec(), passages, recipe)?;
+        match self.readings.iter().zip(students).position(|(own, student)| own.words != student.words) {
+            Some(at) => {
+                let fault =
+                    "the teacher cuts this text into other words than its student; they need the same text_rules";
+                Err(Error::input(fault).at(&passages[at].place))
+            }
+            None => Ok(()),
         }
-        self.readings.push(reading);
-        Ok(())
     }
 
     /// What the teacher expects of the tags of some words, each of the passage with the given number.

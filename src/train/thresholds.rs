@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::bundle::{Bundle, Spec, Task};
 use crate::corpus::Passage;
 use crate::engine::device::Found;
-use crate::error::Result;
-use crate::evaluate;
+use crate::error::{ErrorKind, Result};
 use crate::infer::{Predictor, labels};
+use crate::{calibrate, evaluate};
 
 /// Thresholds are multiples of one in this many.
 const STEPS: usize = 20;
@@ -49,6 +49,18 @@ pub fn tune(model: &mut Bundle, how: Thresholds, dev: &[Passage], device: &Found
         }
     }
     Ok(())
+}
+
+/// Fits a tagger's calibration and threshold anew, or keeps those it has. Gives a line that says which.
+pub fn recalibrate(model: &mut Bundle, dev: &[Passage], device: &Found) -> Result<String> {
+    match calibrate::fit(model, dev, None, device) {
+        Ok(_) => Ok(format!("calibrated on dev, with a minimum score of {}", model.spec.min_score)),
+        Err(error) if error.kind() == ErrorKind::Input => Ok(format!(
+            "the base's calibration and minimum score of {} are kept, as dev is too small to fit them anew",
+            model.spec.min_score
+        )),
+        Err(error) => Err(error),
+    }
 }
 
 /// Keyphrases are cut as they are scored.

@@ -13,6 +13,7 @@ use crate::engine::device::Found;
 use crate::error::{Error, ErrorKind};
 use crate::infer;
 use crate::profile::Recording;
+use crate::text::Text;
 
 #[wasm_bindgen(start)]
 fn start() {
@@ -69,9 +70,22 @@ impl Predictor {
         self.0.spec.pairing.as_ref().map(|pairing| pairing.types.clone()).unwrap_or_default()
     }
 
-    pub fn tag(&self, texts: Vec<String>, min_score: Option<f32>) -> Promise {
+    #[wasm_bindgen(getter, js_name = readsByParagraph)]
+    pub fn reads_by_paragraph(&self) -> bool {
+        self.0.spec.finds_defined_terms()
+    }
+
+    pub fn tag(&self, texts: Vec<String>, emphasis: String, min_score: Option<f32>) -> Promise {
         self.promise(async move |predictor| {
-            let found = predictor.tag(&texts, min_score).await?;
+            let emphases: Vec<Option<Vec<[usize; 2]>>> = serde_json::from_str(&emphasis).map_err(Error::input)?;
+            let emphases = Vec::from_iter(texts.iter().zip(emphases).map(|(text, ranges)| {
+                let (ranges, bytes) = (ranges?, bytes_of_units(text));
+                ranges.into_iter().map(|[start, end]| Some(*bytes.get(start)?..*bytes.get(end)?)).collect()
+            }));
+            let styled = texts.iter().zip(&emphases);
+            let styled =
+                styled.map(|(text, emphasis): (&String, &Option<Vec<_>>)| Text { text, emphasis: emphasis.as_deref() });
+            let found = predictor.tag_texts(&Vec::from_iter(styled), min_score).await?;
             Ok(Vec::from_iter(texts.iter().zip(found).map(|(text, spans)| locate(text, spans))))
         })
     }
@@ -134,10 +148,14 @@ fn locate(text: &str, spans: Vec<Span>) -> Vec<Located> {
         .collect()
 }
 
-fn in_bytes(text: &str, entities: Vec<Located>) -> Result<Vec<Span>, Error> {
-    // The second unit of a pair gets a byte inside its character, where no slice can end.
+/// The second unit of a pair gets a byte inside its character, where no slice can end.
+fn bytes_of_units(text: &str) -> Vec<usize> {
     let units = text.char_indices().flat_map(|(byte, character)| byte..byte + character.len_utf16());
-    let bytes = Vec::from_iter(units.chain([text.len()]));
+    units.chain([text.len()]).collect()
+}
+
+fn in_bytes(text: &str, entities: Vec<Located>) -> Result<Vec<Span>, Error> {
+    let bytes = bytes_of_units(text);
     let span = |Located { start, end, label, .. }: Located| {
         let span = bytes.get(start).zip(bytes.get(end)).and_then(|(&start, &end)| Span::at(text, start..end, &label));
         span.ok_or_else(|| Error::input(format_args!("the span from {start} to {end} is no slice of the text")))

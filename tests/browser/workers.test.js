@@ -69,6 +69,28 @@ story(
   },
 );
 
+story(
+  "the paragraphs of one text are spread too, and give what each gives alone",
+  {},
+  async (visit) => {
+    const alone = await loadOn(visit, DESKTOP);
+    let text = "";
+    const expected = PASSAGES.flatMap((passage, index) => {
+      const offset = text.length;
+      text += passage + ["\n\n", "\r\n \r\n", "\r\r"][index % 3];
+      return alone[index].map((span) => ({
+        ...span,
+        start: offset + span.start,
+        end: offset + span.end,
+      }));
+    });
+    await fillPool(visit);
+    await visit.page.evaluate(() => window.workers.asked.clear());
+    assert.deepEqual(await visit.tag(text), expected);
+    assert.equal((await workers(visit)).asked, 3);
+  },
+);
+
 story("extra workers stop when they have been idle", {}, async (visit) => {
   await visit.page.clock.install();
   const expected = await loadOn(visit, DESKTOP);

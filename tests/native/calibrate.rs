@@ -51,17 +51,39 @@ fn a_page_of_mostly_plain_text_lowers_scores_and_raises_the_threshold() {
 }
 
 #[test]
-fn a_calibration_outlives_export_but_not_training() {
+fn a_calibration_outlives_export() {
     let desk = Desk::new();
     noisy(&desk);
     desk.run("calibrate float noisy.jsonl --out fitted").succeeds();
     desk.run("export fitted --out exported").succeeds();
     assert_eq!(all_scores(&desk, "exported"), all_scores(&desk, "fitted"));
-    desk.run("train --base fitted --train noisy.jsonl --max-steps 1 --out further").succeeds();
-    assert_eq!(desk.json("further/manifest.json")["calibration"], Value::Null);
 
     desk.edit_json("fitted/manifest.json", |manifest| manifest["calibration"]["slope"] = json!(-1));
     desk.run("tag --text a --model fitted").fails("the calibration's slope must be above 0");
+}
+
+#[test]
+fn training_on_fits_the_calibration_and_threshold_anew_or_keeps_them() {
+    let desk = Desk::new();
+    let right = scores(&noisy(&desk)).len() as f64;
+    desk.run("calibrate float noisy.jsonl --marked-share 0.05 --out base").succeeds();
+    desk.edit_json("base/manifest.json", |manifest| manifest["min_score"] = json!(0.125));
+    desk.write("one.jsonl", desk.read("noisy.jsonl").lines().next().unwrap());
+    let train = |more: &str| {
+        desk.run(&format!("train --base base --train noisy.jsonl --max-steps 1 --lr 1e-9 --out on --overwrite {more}"))
+    };
+    let settings = |model: &str| {
+        let manifest = desk.json(&format!("{model}/manifest.json"));
+        [manifest["calibration"].clone(), manifest["min_score"].clone()]
+    };
+
+    train("--dev noisy.jsonl").tells("calibrated on dev");
+    assert!((all_scores(&desk, "on").iter().sum::<f64>() - right).abs() < 1.5);
+    assert_ne!(settings("on")[1], 0.125);
+    train("--dev one.jsonl").tells("are kept, as dev is too small");
+    assert_eq!(settings("on"), settings("base"));
+    train("--dev noisy.jsonl --rename TERM=WORD").tells("a new head");
+    assert_eq!(settings("on"), [Value::Null, json!(0.0)]);
 }
 
 #[test]

@@ -147,6 +147,22 @@ fn a_teacher_outvotes_wrong_labels_by_its_weight() {
 }
 
 #[test]
+fn feed_forward_blocks_can_be_narrowed() {
+    let desk = Desk::new();
+    let width = desk.json("float/manifest.json")["encoder"]["intermediate_size"].as_u64().unwrap();
+    let train = |units: u64| {
+        desk.recipe("narrow.toml", &format!("intermediate_size = {units}"));
+        desk.run(&format!("train narrow.toml --base float --max-steps 1 --lr 1e-9 --out m{units}"))
+    };
+    // With every unit kept, they only change places.
+    train(width).succeeds();
+    assert_eq!(desk.f1(&format!("m{width}")), desk.f1("float"));
+    train(width / 2).succeeds();
+    assert_eq!(desk.json(&format!("m{}/manifest.json", width / 2))["encoder"]["intermediate_size"], width / 2);
+    train(width + 4).is_wrong_usage("has no feed-forward blocks of");
+}
+
+#[test]
 fn a_teacher_must_fit_its_student() {
     let desk = Desk::new();
     let train = |flags: &str| desk.run(&format!("train tiny.toml --out model {flags}"));

@@ -32,7 +32,7 @@ async function answer(request: Request): Promise<ResultOf<Request>> {
     case "load":
       return load(request);
     case "tag": {
-      const results = await predictor.tag(request.texts, request.minScore);
+      const results = await predictor.tag(request.texts, request.emphasisJson, request.minScore);
       return request.texts.map((text, index) => toSpans(text, results[index]));
     }
     case "classify":
@@ -63,8 +63,8 @@ async function load(request: LoadRequest): Promise<ModelInfo> {
       : await fetchBundle(new URL(source.manifestUrl), manifest, report, source.fileUrls);
   if (request.device === "webgpu") watchGpu(crash);
   predictor = await loader.finish(request.device);
-  const { task, labels, entityLabels } = predictor;
-  return { task, labels, entityLabels, manifest, isCached };
+  const { task, labels, entityLabels, readsByParagraph } = predictor;
+  return { task, labels, entityLabels, readsByParagraph, manifest, isCached };
 }
 
 async function startRuntime(url: URL): Promise<void> {

@@ -29,7 +29,9 @@ declare module "definienda-wasm" {
     readonly task: string;
     readonly labels: string[];
     readonly entityLabels: string[];
-    tag(texts: readonly string[], minScore?: number): Promise<Located[][]>;
+    readonly readsByParagraph: boolean;
+    /** The JSON has a list of ranges, or null, for each text. */
+    tag(texts: readonly string[], emphasisJson: string, minScore?: number): Promise<Located[][]>;
     classify(
       texts: readonly string[],
       minScore?: number,

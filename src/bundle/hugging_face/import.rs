@@ -36,6 +36,8 @@ pub fn import(folder: &Path) -> Result<Bundle> {
         labels: order.as_ref().map(|order| order.labels.clone()).unwrap_or_default(),
         head,
         calibration,
+        emphasis_calibration: None,
+        emphasis: false,
         min_score,
         thresholds: Default::default(),
         at_least_one: false,

@@ -1,4 +1,6 @@
-//! This project's rows: `text`, and perhaps `spans` in code points, `relations` and `terms`.
+//! This project's rows: `text`, and perhaps `spans` and `emphasis` in code points, `relations` and `terms`.
+
+use std::ops::Range;
 
 use serde::Deserialize;
 
@@ -43,7 +45,9 @@ pub(super) fn read(mut row: Row, wanted: Wanted) -> Result<Passage> {
         false => row.take(list)?,
     };
     let is_aligned = row.take(ALIGNED)?.unwrap_or(false);
-    Ok(Passage { spans, relations, terms, is_aligned, ..row.into_passage(text) })
+    // It stays among the fields, so that whatever keeps those keeps it.
+    let emphasis = row.get("emphasis")?.map(|ranges| locate_emphasis(&text, ranges)).transpose()?;
+    Ok(Passage { spans, relations, terms, is_aligned, emphasis, ..row.into_passage(text) })
 }
 
 fn locate(text: &str, written: Vec<WrittenSpan>) -> Result<Vec<Span>> {
@@ -67,6 +71,19 @@ fn locate(text: &str, written: Vec<WrittenSpan>) -> Result<Vec<Span>> {
         },
     );
     spans.collect()
+}
+
+fn locate_emphasis(text: &str, written: Vec<[Offset; 2]>) -> Result<Vec<Range<usize>>> {
+    let offsets = Offsets::new(text, Unit::CodePoints);
+    let ranges = written.into_iter().map(|[Offset(start), Offset(end)]| {
+        offsets.bytes(&(start..end)).ok_or_else(|| {
+            Error::input(format_args!(
+                "the emphasis from {start} to {end} is empty, backwards or past the text, which has {} characters",
+                text.chars().count()
+            ))
+        })
+    });
+    ranges.collect()
 }
 
 fn check(written: Vec<WrittenRelation>, spans: usize) -> Result<Vec<Relation>> {

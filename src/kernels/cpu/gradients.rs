@@ -14,17 +14,11 @@ use super::recurrence::Recurrence;
 use super::threads::Region;
 use super::view::View;
 use super::{Isa, Values, by_rows, math, tensor, vectorized};
-use crate::kernels::Kernels;
+use crate::kernels::{Kernels, autodiff};
 
 type Tensor = burn::tensor::Tensor<Flex, 2>;
 
-/// From the gradient by an operation's output to those by its inputs.
-pub type Backward<const N: usize> = Box<dyn FnOnce(Tensor) -> [Tensor; N] + Send>;
-
-pub struct Pass<const N: usize> {
-    pub output: Tensor,
-    pub backward: Backward<N>,
-}
+type Pass<const N: usize> = autodiff::Pass<Flex, N>;
 
 fn pass<const N: usize>(output: Tensor, backward: impl FnOnce(Values) -> [Tensor; N] + Send + 'static) -> Pass<N> {
     Pass { output, backward: Box::new(|by_output| backward(Values::of(by_output))) }

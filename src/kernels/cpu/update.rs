@@ -28,10 +28,11 @@ impl Updates for Flex {
         )
     }
 
-    fn sum_of_squares(tensor: Tensor<Self, 2>) -> Tensor<Self, 1> {
-        let values = Values::of(tensor);
-        let parts = values.chunks(VALUES_PER_JOB).map(|part| math::sum(part, |value| value * value));
-        Tensor::from_floats([parts.sum::<f32>()], &FlexDevice)
+    fn sum_of_squares(tensors: Vec<Tensor<Self, 2>>) -> Tensor<Self, 1> {
+        let of_one = |values: Values| -> f32 {
+            values.chunks(VALUES_PER_JOB).map(|part| math::sum(part, |value| value * value)).sum()
+        };
+        Tensor::from_floats([tensors.into_iter().map(Values::of).map(of_one).sum::<f32>()], &FlexDevice)
     }
 
     fn adamw(

@@ -5,10 +5,16 @@
 
 mod attention;
 mod crf;
+#[cfg(feature = "cuda")]
+pub mod cuda;
 mod embed;
+#[cfg(not(target_family = "wasm"))]
+pub mod faults;
 mod layer_norm;
 mod linear;
 mod recurrence;
+#[cfg(feature = "train")]
+pub mod training;
 mod words;
 
 use burn::prelude::*;
@@ -45,6 +51,16 @@ impl<R: CubeRuntime> Buffer<R> {
         Self { tensor: into_contiguous(tensor.into_primitive().tensor()), rows, columns }
     }
 
+    fn of_indices<Flag: BoolElement>(indices: Tensor<Gpu<R, Flag>, 1, Int>) -> Self {
+        Self { rows: indices.dims()[0], columns: 1, tensor: indices.into_primitive() }
+    }
+
+    /// A row with the start and end of each sequence.
+    fn of_ranges<Flag: BoolElement>(Sequences { ranges, bounds }: &Sequences<Gpu<R, Flag>>) -> Self {
+        let ends = indices::<Gpu<R, Flag>>(ranges.iter().flat_map(|rows| [rows.start, rows.end]), &bounds.device());
+        Self { rows: ranges.len(), columns: 2, tensor: ends.into_primitive() }
+    }
+
     /// Room for floats on the same device.
     fn empty(&self, rows: usize, columns: usize) -> Self {
         let (client, device) = (self.tensor.client.clone(), self.tensor.device.clone());
@@ -69,6 +85,23 @@ impl<R: CubeRuntime> Buffer<R> {
     }
 }
 
+#[cfg(feature = "train")]
+impl<R: CubeRuntime> Buffer<R> {
+    fn in_floats(&self) -> Self {
+        Self { tensor: into_contiguous(burn_cubecl::kernel::cast(self.tensor.clone(), DType::F32)), ..*self }
+    }
+
+    fn reshaped(self, rows: usize, columns: usize) -> Self {
+        Self { tensor: burn_cubecl::ops::reshape(self.tensor, [rows, columns].into()), rows, columns }
+    }
+
+    /// The size of the vectors that its rows divide into, and how many there are.
+    fn vectors(&self) -> (usize, usize) {
+        let size = if self.columns.is_multiple_of(4) { 4 } else { 1 };
+        (size, self.rows * self.columns / size)
+    }
+}
+
 /// Workgroups that have a thread for each place of a grid. Neighbours across share a workgroup.
 fn grid(across: usize, down: usize) -> (CubeCount, CubeDim) {
     (CubeCount::Static(across.div_ceil(THREADS) as u32, down as u32, 1), CubeDim::new_1d(THREADS as u32))
@@ -78,8 +111,7 @@ impl<R: CubeRuntime, Flag: BoolElement> Kernels for Gpu<R, Flag> {
     type Packed = Words<R>;
 
     fn embed(table: &Weight<Self>, ids: Tensor<Self, 1, Int>, onto: Option<Tensor<Self, 2>>) -> Tensor<Self, 2> {
-        let ids = Buffer { rows: ids.dims()[0], columns: 1, tensor: ids.into_primitive() };
-        let onto = onto.map(Buffer::of);
+        let (ids, onto) = (Buffer::of_indices(ids), onto.map(Buffer::of));
         match table {
             Weight::Float(table) => embed::floats(&Buffer::of(table.clone()), &ids, onto),
             Weight::Packed(table) => embed::packed(table, &ids, onto),
@@ -93,6 +125,17 @@ impl<R: CubeRuntime, Flag: BoolElement> Kernels for Gpu<R, Flag> {
         bias: Tensor<Self, 2>,
         then: Then<Self>,
     ) -> Tensor<Self, 2> {
+        // A teacher reads as much text as its student, so it needs the same speed.
+        #[cfg(all(feature = "train", feature = "cuda"))]
+        if let Weight::Float(weight) = weight
+            && let Some(output) = training::on_tensor_cores([input.clone(), weight.clone(), bias.clone()])
+        {
+            return match then {
+                Then::Nothing => output,
+                Then::Gelu => training::gelu([output]).output,
+                Then::Add(residual) => output + residual,
+            };
+        }
         let (gelu, residual) = match then {
             Then::Nothing => (false, None),
             Then::Gelu => (true, None),
@@ -120,8 +163,7 @@ impl<R: CubeRuntime, Flag: BoolElement> Kernels for Gpu<R, Flag> {
     }
 
     fn recur(gates: Tensor<Self, 2>, weight: Tensor<Self, 2>, sequences: &Sequences<Self>) -> Tensor<Self, 2> {
-        let ends = indices::<Self>(sequences.ranges.iter().flat_map(|rows| [rows.start, rows.end]), &gates.device());
-        let ranges = Buffer { rows: sequences.ranges.len(), columns: 2, tensor: ends.into_primitive() };
+        let ranges = Buffer::of_ranges(sequences);
         recurrence::launch(&Buffer::of(gates), &Buffer::of(weight), &ranges, sequences.longest()).into_tensor()
     }
 }
@@ -141,9 +183,6 @@ impl<R: CubeRuntime, Flag: BoolElement> Inference for Gpu<R, Flag> {
     }
 }
 
-#[cfg(feature = "train")]
-impl<R: CubeRuntime, Flag: BoolElement> super::update::Updates for Gpu<R, Flag> {}
-
 fn bounds<R: CubeRuntime, Flag: BoolElement>(sequences: &Sequences<Gpu<R, Flag>>) -> ArrayArg<R> {
     sequences.bounds.clone().into_primitive().into_array_arg()
 }
@@ -155,23 +194,5 @@ pub fn quiet_headless_drivers() {
     if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
         // SAFETY: the command calls this first, so no other thread can be reading the environment.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
-    }
-}
-
-/// CubeCL compiles CUDA kernels as they are needed, and panics if it lacks the means.
-#[cfg(feature = "cuda")]
-pub fn cuda_prerequisites() -> Result<(), &'static str> {
-    // SAFETY: these only open NVIDIA's libraries, as any use of CUDA does.
-    let (has_driver, has_compiler) =
-        unsafe { (cudarc::driver::sys::is_culib_present(), cudarc::nvrtc::sys::is_culib_present()) };
-    let has_headers =
-        cubecl::cuda::install::cuda_path().is_some_and(|path| path.join("include/cuda_runtime.h").exists());
-    match (has_driver, has_compiler, has_headers) {
-        (false, _, _) => Err("the NVIDIA driver's library, libcuda, was not found"),
-        (_, false, _) => Err("the CUDA toolkit's compiler library, libnvrtc, was not found"),
-        (_, _, false) => {
-            Err("the CUDA toolkit's headers were not found; set CUDA_PATH to the folder that has include/")
-        }
-        _ => Ok(()),
     }
 }
