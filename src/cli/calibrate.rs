@@ -32,7 +32,8 @@ pub fn run(Arguments { model, data, marked_share, out, corpus, device }: Argumen
     if marked_share.is_some_and(|share| !(share > 0.0 && share < 1.0)) {
         return Err(Error::usage("--marked-share must be above 0 and below 1"));
     }
-    let (out, options) = (out.folder()?, corpus.options());
+    let lock = out.lock(&model, &data)?;
+    let (out, options) = (out.out, corpus.options());
     let gold = data.iter().map(|path| corpus::read_labelled(path, &options)).collect::<Result<Vec<_>>>()?.concat();
     let mut bundle = Bundle::find(&model)?;
     bundle.spec.expect(Task::Tag).map_err(|error| error.at(model.display()))?;
@@ -47,6 +48,7 @@ pub fn run(Arguments { model, data, marked_share, out, corpus, device }: Argumen
     let cuts = trial.cuts();
     bundle.spec.min_score = calibrate::best(&cuts).map_or(0.0, |cut| cut.min_score);
     bundle.save(&out)?;
+    drop(lock);
     tell(&format!("{} holds the model, with a minimum score of {}", out.display(), bundle.spec.min_score));
     print(&format!("{}\n{}", bands_table(trial.bands()), cuts_table(&cuts)))
 }

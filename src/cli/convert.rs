@@ -1,11 +1,11 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{CorpusArguments, print, tell};
-use crate::corpus::write::{Target, brat};
+use super::{CorpusArguments, inputs, print, tell};
+use crate::corpus::write::{Target, brat, html};
 use crate::corpus::{self, Losses, Passage};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Guard};
 
 const STANDARD_OUTPUT: &str = "-";
 
@@ -22,20 +22,47 @@ pub struct Arguments {
     /// The output's format [default: by its extension]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Target>,
+    /// Replace OUT even if it is a file of another kind
+    #[arg(long)]
+    overwrite: bool,
     #[command(flatten)]
     corpus: CorpusArguments,
 }
 
-pub fn run(Arguments { input, output, to, corpus }: Arguments) -> Result<()> {
-    let target =
-        to.or_else(|| Target::of_name(&output)).or((output == Path::new(STANDARD_OUTPUT)).then_some(Target::Jsonl));
+pub fn run(Arguments { input, output, to, overwrite, corpus }: Arguments) -> Result<()> {
+    let is_stream = output.as_path() == STANDARD_OUTPUT || files::is_stream(&output);
+    let target = to.or_else(|| Target::of_name(&output)).or(is_stream.then_some(Target::Jsonl));
     let target = target.ok_or_else(|| Error::usage("the name tells no format; give --to").at(output.display()))?;
-    let sources = corpus::sources(&input)?;
-    let passages = corpus::read_all(&input, &corpus.options())?;
-    match target.file(&passages) {
-        Some(file) => save(&output, &file, &sources)?,
-        None => save_brat(&output, &passages, &sources)?,
-    }
+    let options = corpus.options();
+    let mut guard = inputs::guard(corpus::sources(&input)?.iter().chain([&input]), [], overwrite);
+
+    let is_pair = target == Target::Brat && output.extension().is_some_and(|extension| extension == "ann");
+    let passages = if target == Target::Brat && !is_pair && !is_stream {
+        files::check_new_folder(&output)?;
+        let passages = corpus::read_all(&input, &options)?;
+        files::create_folder(&output, passages.iter().zip(brat::names(&passages)).flat_map(brat_files))?;
+        passages
+    } else {
+        let is_own = |earlier: &Path| is_made_from(earlier, &input, &options);
+        let destination = Destination::new(&mut guard, &output, target, is_own)?;
+        let passages = corpus::read_all(&input, &options)?;
+        let content = match (target.file(&passages), &passages[..]) {
+            (Some(content), _) => content,
+            (None, [passage]) if is_stream => brat::annotations(passage),
+            (None, [passage]) => {
+                save_brat_text(&mut guard, &output.with_extension("txt"), &passage.text, overwrite)?;
+                brat::annotations(passage)
+            }
+            (None, _) => {
+                return Err(Error::usage(format_args!(
+                    "a brat file describes one text, and there are {}; name a folder, with --to brat",
+                    passages.len()
+                )));
+            }
+        };
+        destination.write(&content)?;
+        passages
+    };
 
     let mut losses = Losses::in_reading(&passages);
     target.count_losses(&passages, &mut losses);
@@ -44,53 +71,46 @@ pub fn run(Arguments { input, output, to, corpus }: Arguments) -> Result<()> {
     Ok(())
 }
 
-/// Writes a whole file or none, and never over one that it was made from.
-pub fn save(path: &Path, content: &str, sources: &[PathBuf]) -> Result<()> {
-    if path == STANDARD_OUTPUT {
-        return print(content);
+/// Where a corpus may be written: a file, or else standard output.
+pub struct Destination(Option<PathBuf>);
+
+impl Destination {
+    pub fn new(guard: &mut Guard, path: &Path, target: Target, is_own: impl FnOnce(&Path) -> bool) -> Result<Self> {
+        let file = (path != STANDARD_OUTPUT).then(|| guard.file(path, |earlier| target.is_kind_of(earlier), is_own));
+        file.transpose().map(Self)
     }
-    check_apart(path, sources)?;
-    files::write(path, content.as_bytes())
+
+    pub fn write(self, content: &str) -> Result<()> {
+        self.0.map_or_else(|| print(content), |path| files::write(&path, content.as_bytes()))
+    }
 }
 
-fn check_apart(path: &Path, sources: &[PathBuf]) -> Result<()> {
-    let Ok(real) = path.canonicalize() else { return Ok(()) };
-    if sources.iter().any(|source| source.canonicalize().is_ok_and(|source| source == real)) {
-        return Err(Error::usage("this is read as input; write to another file").at(path.display()));
-    }
-    if !real.is_file() {
-        return Err(Error::usage("this is not a plain file; for standard output, write to -").at(path.display()));
-    }
-    Ok(())
+/// Whether a file holds no text but the corpus's, as an earlier conversion of it does. Some formats change spacing.
+fn is_made_from(file: &Path, input: &Path, options: &corpus::Options) -> bool {
+    let texts = |path: &Path, options: &corpus::Options| {
+        let squeezed = |passage: &Passage| String::from_iter(passage.text.split_whitespace());
+        corpus::read_all(path, options).ok().map(|passages| HashSet::<_>::from_iter(passages.iter().map(squeezed)))
+    };
+    let is_copy = |(earlier, now): (HashSet<_>, HashSet<_>)| earlier.is_subset(&now);
+    files::peek::head(file).starts_with(html::HEAD)
+        || texts(file, &Default::default()).zip(texts(input, options)).is_some_and(is_copy)
 }
 
-fn save_brat(path: &Path, passages: &[Passage], sources: &[PathBuf]) -> Result<()> {
-    let is_pair = path.extension().is_some_and(|extension| extension == "ann");
-    match passages {
-        [passage] if path == STANDARD_OUTPUT => print(&brat::annotations(passage)),
-        [passage] if is_pair => {
-            let text = path.with_extension("txt");
-            check_apart(path, sources)?;
-            // The user did not name this one, so it isn't replaced unasked.
-            match std::fs::read(&text) {
-                Ok(there) if there == passage.text.as_bytes() => {}
-                Ok(_) => return Err(Error::usage("this holds another text; choose another name").at(text.display())),
-                Err(_) => save(&text, &passage.text, sources)?,
-            }
-            files::write(path, brat::annotations(passage).as_bytes())
-        }
-        _ if is_pair || path == STANDARD_OUTPUT => Err(Error::usage(format_args!(
-            "a brat file describes one text, and there are {}; name a folder, with --to brat",
-            passages.len()
-        ))),
-        _ => {
-            let pair = |(passage, name): (&Passage, String)| {
-                let annotations = passage.spans.as_ref().map(|_| (format!("{name}.ann"), brat::annotations(passage)));
-                annotations.into_iter().chain([(format!("{name}.txt"), passage.text.clone())])
-            };
-            files::create_folder(path, passages.iter().zip(brat::names(passages)).flat_map(pair))
-        }
+/// The user did not name this file, so it isn't replaced unasked.
+fn save_brat_text(guard: &mut Guard, path: &Path, text: &str, overwrite: bool) -> Result<()> {
+    if path.is_file() && std::fs::read(path).is_ok_and(|there| there == text.as_bytes()) {
+        return Ok(());
     }
+    if path.is_file() && !overwrite {
+        let cause = "this holds another text; choose another name, or replace it with --overwrite";
+        return Err(Error::usage(cause).at(path.display()));
+    }
+    files::write(&guard.file(path, |_| true, |_| false)?, text.as_bytes())
+}
+
+fn brat_files((passage, name): (&Passage, String)) -> impl Iterator<Item = (String, String)> {
+    let annotations = passage.spans.as_ref().map(|_| (format!("{name}.ann"), brat::annotations(passage)));
+    annotations.into_iter().chain([(format!("{name}.txt"), passage.text.clone())])
 }
 
 /// With each label's count, by which a slip in --drop or --rename shows.

@@ -1,14 +1,15 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
 use super::prose::{tagged, texts};
-use super::{CorpusArguments, MinScoreArgument, VoterArguments, print, tell};
+use super::{CorpusArguments, MinScoreArgument, VoterArguments, inputs, print, tell};
 use crate::bundle::Task;
 use crate::corpus::Passage;
 use crate::document::Label;
 use crate::error::{Error, Result};
 use crate::evaluate::{self, Row, Scores};
+use crate::files::{Guard, peek};
 use crate::infer::{Predictor, keyphrases, labels};
 use crate::metrics::{Counts, Figures, Kind, LabelScores};
 use crate::{Model, corpus, report};
@@ -42,6 +43,9 @@ pub struct Arguments {
     /// Write a CSV row for each passage: its terms found, cut off, too long, split and missed
     #[arg(long, value_name = "FILE")]
     errors: Option<PathBuf>,
+    /// Replace the files of --csv and --errors even if they are of another kind
+    #[arg(long)]
+    overwrite: bool,
     #[command(flatten)]
     min_score: MinScoreArgument,
     #[command(flatten)]
@@ -49,13 +53,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { data, predictions, task, tagger, classifier, corpus, json, csv, errors, min_score, models } =
-        arguments;
-    let inputs = Vec::from_iter(predictions.iter().chain([&data]).flat_map(|input| input.canonicalize()));
-    let is_input = |output: &&PathBuf| output.canonicalize().is_ok_and(|output| inputs.contains(&output));
-    if let Some(output) = csv.iter().chain(&errors).find(is_input) {
-        return Err(Error::usage("this file is to be scored, and would be written over").at(output.display()));
-    }
+    let Arguments { data, predictions, task, tagger, classifier, corpus, json, min_score, models, .. } = arguments;
+    let all_models = models.models.iter().chain(&tagger).chain(&classifier);
+    let mut guard = inputs::guard(predictions.iter().chain([&data]), all_models, arguments.overwrite);
+    let csv = arguments.csv.map(|path| table_file(&mut guard, &path, &report::SCORE_COLUMNS.join(","))).transpose()?;
+    let errors_header = format!("id,{},", Kind::ALL.map(Kind::name).join(","));
+    let errors = arguments.errors.map(|path| table_file(&mut guard, &path, &errors_header)).transpose()?;
     let implied = tagger.as_ref().map(|_| Task::Relate).or(classifier.as_ref().map(|_| Task::Keyphrases));
     let voters = if predictions.is_some() { Vec::new() } else { models.load(implied, min_score)? };
     let spec = voters.first().map(|model| &model.predictor.spec);
@@ -94,6 +97,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
     csv.map(|path| report::scores(&scores.rows()).write_csv(&path)).transpose()?;
     errors.map(|path| report::error_kinds(&gold, &predicted).write_csv(&path)).transpose()?;
     print(&if json { format!("{}\n", to_json(&scores, gold.len())) } else { to_text(&scores, gold.len()) })
+}
+
+/// Where to write a table whose header starts so. One with other columns, such as a corpus, is of another kind.
+fn table_file(guard: &mut Guard, path: &Path, header: &str) -> Result<PathBuf> {
+    let is_own = |earlier: &Path| peek::first_line(earlier).starts_with(header);
+    let has_no_columns = |earlier: &Path| !peek::head(earlier).contains([',', ';', '\t']);
+    let is_csv = |earlier: &Path| corpus::Format::of_name(earlier) == Some(corpus::Format::Csv);
+    guard.file(path, |earlier| is_own(earlier) || (is_csv(earlier) && has_no_columns(earlier)), is_own)
 }
 
 /// `helper` finds the entities to relate, or the keywords that don't occur.

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::tell;
+use super::{inputs, tell};
 use crate::bundle::{Bundle, is_taken};
 use crate::error::{Error, Result};
 use crate::model::Head;
@@ -21,6 +21,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { model, out, overwrite }: Arguments) -> Result<()> {
+    let _lock = inputs::guard([], [&model], overwrite).folder(&out, Bundle::exported_files)?;
     if is_taken(&out) && !overwrite {
         return Err(
             Error::input("it holds a checkpoint's files already; replace them with --overwrite").at(out.display())

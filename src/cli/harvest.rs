@@ -1,9 +1,11 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{InputArguments, convert, tell};
+use super::convert::Destination;
+use super::{InputArguments, inputs, tell};
 use crate::corpus::harvest::{self, Settings};
 use crate::corpus::write::{Target, jsonl};
 use crate::error::{Error, Result};
+use crate::files::peek;
 
 /// Make a corpus from the terms that LaTeX or HTML files mark
 #[derive(clap::Args)]
@@ -15,6 +17,9 @@ pub struct Arguments {
     /// The JSON Lines file to write, or - for standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Replace FILE even if it is of another kind
+    #[arg(long)]
+    overwrite: bool,
     /// A LaTeX command that marks a term wherever it stands; may be repeated
     #[arg(long = "macro", value_name = "NAME")]
     macros: Vec<String>,
@@ -28,7 +33,7 @@ pub struct Arguments {
     input: InputArguments,
 }
 
-pub fn run(Arguments { paths, out, macros, environments, negatives, input }: Arguments) -> Result<()> {
+pub fn run(Arguments { paths, out, overwrite, macros, environments, negatives, input }: Arguments) -> Result<()> {
     if !(0.0..).contains(&negatives) {
         return Err(Error::usage("--negatives must be a number from 0 up"));
     }
@@ -36,6 +41,9 @@ pub fn run(Arguments { paths, out, macros, environments, negatives, input }: Arg
         let cause = "a harvest is a JSON Lines file, so end its name in .jsonl; `convert` makes other formats of it";
         return Err(Error::usage(cause).at(out.display()));
     }
+    let mut guard = inputs::guard(&paths, [], overwrite);
+    let is_harvest = |earlier: &Path| peek::has_keys(earlier, &["id", "line", "spans"]);
+    let destination = Destination::new(&mut guard, &out, Target::Jsonl, is_harvest)?;
     let macros = macros.iter().map(|name| name.trim_start_matches('\\').to_owned()).collect();
     let harvest = harvest::harvest(&paths, &Settings { reading: input.options(), macros, environments, negatives })?;
     harvest.faults.iter().for_each(|fault| tell(&format!("warning: {fault}; the file is left out")));
@@ -46,7 +54,7 @@ pub fn run(Arguments { paths, out, macros, environments, negatives, input }: Arg
             harvest.files.len()
         )));
     }
-    convert::save(&out, &String::from_iter(harvest.passages.iter().map(jsonl::corpus_row)), &harvest.files)?;
+    destination.write(&String::from_iter(harvest.passages.iter().map(jsonl::corpus_row)))?;
 
     let terms: usize = harvest.passages.iter().map(|passage| passage.term_texts().len()).sum();
     let (files, defining) = (harvest.files.len(), harvest.defining());

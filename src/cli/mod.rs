@@ -7,6 +7,7 @@ mod eval;
 mod export;
 mod harvest;
 mod info;
+mod inputs;
 mod keyphrases;
 mod output;
 mod progress;
@@ -24,9 +25,10 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::bundle::{MANIFEST, Task};
+use crate::bundle::{Bundle, MANIFEST, Task};
 use crate::corpus;
 use crate::error::{Error, ErrorKind, Result};
+use crate::files::Lock;
 use crate::infer::Predictor;
 use crate::{Device, Model, Options};
 
@@ -200,11 +202,13 @@ impl VoterArguments {
 }
 
 impl OutArguments {
-    fn folder(self) -> Result<PathBuf> {
+    /// Takes the folder for a model that is made from `model` and `corpora`.
+    fn lock<'a>(&self, model: &'a PathBuf, corpora: impl IntoIterator<Item = &'a PathBuf>) -> Result<Lock> {
+        let lock = inputs::guard(corpora, [model], self.overwrite).folder(&self.out, Bundle::saved_files)?;
         if self.out.join(MANIFEST).exists() && !self.overwrite {
             return Err(Error::input("it holds a model already; replace that with --overwrite").at(self.out.display()));
         }
-        Ok(self.out)
+        Ok(lock)
     }
 }
 

@@ -44,7 +44,8 @@ pub fn run(Arguments { model, bits, out, fit, check, max_loss, corpus, device }:
     if max_loss.is_nan() {
         return Err(Error::usage("--max-loss must be a number"));
     }
-    let (out, options) = (out.folder()?, corpus.options());
+    let _lock = out.lock(&model, fit.iter().chain(&check))?;
+    let (out, options) = (out.out, corpus.options());
     let original = Bundle::find(&model)?;
     let options = corpus::Options { goal: evaluate::goal(original.spec.task), ..options };
     let passages = check.as_ref().map(|data| corpus::read_labelled(data, &options)).transpose()?;

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::{CorpusArguments, DeviceArgument, print, progress, tell};
+use super::{CorpusArguments, DeviceArgument, inputs, print, progress, tell};
 use crate::Device;
 use crate::bundle::Task;
 use crate::engine::device::Found;
@@ -96,7 +96,7 @@ pub struct Arguments {
     /// Go on with the run in DIR, which must have had the same settings
     #[arg(long)]
     resume: bool,
-    /// Replace the run or model in DIR
+    /// Replace the run or model in DIR, and any other file that has the name of an output
     #[arg(long, conflicts_with = "resume")]
     overwrite: bool,
     #[command(flatten)]
@@ -110,19 +110,30 @@ pub fn run(arguments: Arguments) -> Result<()> {
         (_, true) => Start::Overwrite,
         _ => Start::Fresh,
     };
-    let (out, recipe) = (&arguments.out.clone(), arguments.into_recipe()?);
-    if list {
-        return print(&Experiment::new(&recipe, out)?.list()?);
+    let (out, recipe_file) = (&arguments.out.clone(), arguments.recipe.clone());
+    let recipe = arguments.into_recipe()?;
+    let experiment =
+        (list || summarize || cell.is_some() || recipe.is_experiment()).then(|| Experiment::new(&recipe, out));
+    let corpora = [&recipe.train, &recipe.dev, &recipe.test, &recipe.raw].into_iter().flatten();
+    let read = corpora.chain(&recipe.word_vectors).chain(&recipe_file);
+    let guard = inputs::guard(read, recipe.models(), start == Start::Overwrite);
+
+    match experiment.transpose()? {
+        Some(experiment) if list => print(&experiment.list()?),
+        Some(experiment) if summarize => progress::show(|report| experiment.summarize(&guard, report)),
+        experiment => progress::show(|report| {
+            let _lock = match &experiment {
+                Some(experiment) => experiment.lock(cell, &guard)?,
+                None => guard.folder(out, |out| recipe.outputs(out))?,
+            };
+            let venue = Venue { out, start, device: &announce(device)? };
+            match (experiment, cell) {
+                (Some(experiment), Some(number)) => experiment.run_cell(number, venue, report),
+                (Some(experiment), None) => experiment.run(venue, &guard, report),
+                (None, _) => train::train(&recipe, venue, report),
+            }
+        }),
     }
-    if summarize {
-        return progress::show(|report| Experiment::new(&recipe, out)?.summarize(report));
-    }
-    let venue = Venue { out, start, device: &announce(device)? };
-    progress::show(|report| match cell {
-        Some(number) => Experiment::new(&recipe, out)?.run_cell(number, venue, report),
-        None if recipe.is_experiment() => Experiment::new(&recipe, out)?.run(venue, report),
-        None => train::train(&recipe, venue, report),
-    })
 }
 
 /// Nobody should train for days on a CPU by accident.

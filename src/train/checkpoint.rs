@@ -1,17 +1,17 @@
 //! What a run keeps in its folder besides the model, so that it can be killed and resumed.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use safetensors::SafeTensors;
 
-use super::Matrices;
 use super::record::{Record, VERSION};
-use super::results::{REPORT, RESULTS, SCORES};
-use crate::bundle::{MANIFEST, float_view, read_floats};
+use super::results::{self, FOLD, REPORT, RESULTS, SCORES};
+use super::{Matrices, Recipe, bilstm};
+use crate::bundle::{Bundle, MANIFEST, float_view, read_floats};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Output, peek};
 
 const RECORD: &str = "training.json";
 const CHECKPOINT: &str = "checkpoint.safetensors";
@@ -39,6 +39,22 @@ impl Start {
     }
 }
 
+impl Recipe {
+    /// The models that its runs read, whose folders can't be their output.
+    pub fn models(&self) -> impl Iterator<Item = &PathBuf> {
+        let bases = if self.sweep.base.is_empty() { std::slice::from_ref(&self.base) } else { &self.sweep.base[..] };
+        bases.iter().filter(|base| *base != Path::new(bilstm::NAME)).chain(&self.teacher)
+    }
+
+    /// Every file that its run may replace or remove in a folder.
+    pub fn outputs(&self, out: &Path) -> Vec<Output> {
+        let has_run = peek::has_keys(&out.join(RECORD), &["version", "fingerprint"]);
+        let names = [RECORD, CHECKPOINT].into_iter().chain(self.fold.map(|_| FOLD));
+        let of_run = names.map(|name| Output { path: out.join(name), is_own: has_run });
+        of_run.chain(results::outputs(out)).chain(Bundle::saved_files(out)).collect()
+    }
+}
+
 impl Record {
     /// Where a run that is yet to start goes on from, and the state that it had there.
     pub fn open(self, out: &Path, start: Start) -> Result<(Self, Matrices)> {
@@ -54,7 +70,7 @@ impl Record {
             return self.read_checkpoint(&checkpoint).map_err(|error| error.at(checkpoint.display()));
         }
         fs::create_dir_all(out).map_err(|cause| Error::io(out, cause))?;
-        [CHECKPOINT, RESULTS, SCORES, REPORT].into_iter().try_for_each(|name| remove(&out.join(name)))?;
+        [CHECKPOINT, RESULTS, SCORES, REPORT].into_iter().try_for_each(|name| files::withdraw(&out.join(name)))?;
         self.write(out)?;
         Ok((self, Matrices::new()))
     }
@@ -63,7 +79,7 @@ impl Record {
     pub fn write_checkpoint(&self, out: &Path, state: &Matrices) -> Result<()> {
         let metadata = HashMap::from([(RECORD.to_owned(), serde_json::to_string(self).map_err(Error::input)?)]);
         let tensors = state.iter().map(|(name, matrix)| (name, float_view(matrix)));
-        files::replace(&out.join(CHECKPOINT), |path| {
+        files::replace_like(&out.join(CHECKPOINT), &out.join(MANIFEST), |path| {
             safetensors::serialize_to_file(tensors, Some(metadata), path).map_err(io::Error::other)
         })
     }
@@ -71,8 +87,7 @@ impl Record {
     pub fn finish(&mut self, out: &Path) -> Result<()> {
         self.finished = true;
         self.write(out)?;
-        remove(&out.join(CHECKPOINT.to_owned() + files::PARTIAL))?;
-        remove(&out.join(CHECKPOINT))
+        files::remove(&out.join(CHECKPOINT))
     }
 
     fn write(&self, out: &Path) -> Result<()> {
@@ -107,12 +122,5 @@ impl Record {
             ));
         }
         Ok(record)
-    }
-}
-
-fn remove(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io(path, cause)),
-        _ => Ok(()),
     }
 }

@@ -8,6 +8,7 @@ use super::summary::{self, Finished};
 use super::sweep::Cell;
 use super::{Event, Recipe, Start, Venue, train};
 use crate::error::{Error, Result};
+use crate::files::{Guard, Lock};
 use crate::report::{self, Table};
 
 pub struct Experiment<'a> {
@@ -28,30 +29,46 @@ impl<'a> Experiment<'a> {
         Ok(Self { cells, out })
     }
 
+    /// Takes the folder of one cell, so that others can run beside it, or else that of the whole experiment.
+    ///
+    /// Each locks its own folder before it looks at the other kind, so of two that overlap at most one goes on.
+    pub fn lock(&self, cell: Option<usize>, guard: &Guard) -> Result<Lock> {
+        if let Some(number) = cell {
+            let recipe = &self.cell(number)?.recipe;
+            let lock = guard.folder(&self.folder(number), |folder| recipe.outputs(folder))?;
+            return Lock::check_free(self.out).map(|()| lock);
+        }
+        let lock = guard.folder(self.out, summary::outputs)?;
+        for (number, cell) in (1..).zip(&self.cells) {
+            let folder = self.folder(number);
+            Lock::check_free(&folder)?;
+            guard.check(&cell.recipe.outputs(&folder))?;
+        }
+        Ok(lock)
+    }
+
     /// Runs the cell with this number, counted from 1.
     pub fn run_cell(&self, number: usize, venue: Venue, report: &mut dyn FnMut(Event)) -> Result<()> {
-        let count = self.cells.len();
-        let cell = number.checked_sub(1).and_then(|index| self.cells.get(index));
-        let cell =
-            cell.ok_or_else(|| Error::usage(format_args!("there is no cell {number}: they are 1 to {count}")))?;
+        let (cell, count) = (self.cell(number)?, self.cells.len());
         report(Event::Note(format!("\ncell {number} of {count}: {}", cell.name_without(&[]))));
         train(&cell.recipe, Venue { out: &self.folder(number), ..venue }, report)
     }
 
     /// Runs every cell, or on resuming those that have not finished, and sums them up.
-    pub fn run(&self, venue: Venue, report: &mut dyn FnMut(Event)) -> Result<()> {
+    pub fn run(&self, venue: Venue, guard: &Guard, report: &mut dyn FnMut(Event)) -> Result<()> {
         let numbers = 1..=self.cells.len();
         // Better now than after hours of the cells before.
         numbers.clone().try_for_each(|number| venue.start.check(&self.folder(number)))?;
         for number in numbers {
             if venue.start != Start::Resume || self.results(number)?.is_none() {
+                let _lock = Lock::new(&self.folder(number))?;
                 self.run_cell(number, venue, &mut |event| match event {
                     Event::Result(lines) => report(Event::Note(lines.trim_end().to_owned())),
                     event => report(event),
                 })?;
             }
         }
-        self.summarize(report)
+        self.summarize(guard, report)
     }
 
     /// A line for each cell, with whether it has finished.
@@ -66,8 +83,9 @@ impl<'a> Experiment<'a> {
         Ok(table.to_string())
     }
 
-    /// Writes the tables and the report of the cells that have finished.
-    pub fn summarize(&self, report: &mut dyn FnMut(Event)) -> Result<()> {
+    /// Writes the tables and the report of the cells that have finished. It takes no lock, as others may still be running.
+    pub fn summarize(&self, guard: &Guard, report: &mut dyn FnMut(Event)) -> Result<()> {
+        guard.check(&summary::outputs(self.out))?;
         let mut finished = Vec::new();
         for (number, cell) in (1..).zip(&self.cells) {
             finished.extend(self.results(number)?.map(|results| Finished { number, cell, results }));
@@ -80,6 +98,11 @@ impl<'a> Experiment<'a> {
         report(Event::Note(format!("\n{extent}; {} has their tables and report", self.out.display())));
         report(Event::Result(table));
         Ok(())
+    }
+
+    fn cell(&self, number: usize) -> Result<&Cell> {
+        let (cell, count) = (number.checked_sub(1).and_then(|index| self.cells.get(index)), self.cells.len());
+        cell.ok_or_else(|| Error::usage(format_args!("there is no cell {number}: they are 1 to {count}")))
     }
 
     fn folder(&self, number: usize) -> PathBuf {

@@ -1,6 +1,7 @@
 //! What a finished run leaves beside its model: its scores, and a report of how it went.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -13,14 +14,15 @@ use crate::bundle::Bundle;
 use crate::corpus::write::jsonl;
 use crate::error::{Error, Result};
 use crate::evaluate::Row;
-use crate::files;
+use crate::files::{self, Output, peek};
 use crate::metrics::mean;
 use crate::report::{self, Chart, Page, Point, SCORE_COLUMNS, Table};
 
 pub const RESULTS: &str = "results.json";
 pub const SCORES: &str = "scores.csv";
 pub const REPORT: &str = "report.html";
-const FOLD: &str = "fold.jsonl";
+pub const FOLD: &str = "fold.jsonl";
+const TITLE: &str = "Training report";
 
 /// A longer run's losses are drawn as the means of several steps.
 const LOSS_POINTS: usize = 200;
@@ -39,6 +41,20 @@ pub struct Results {
 pub fn identity(recipe: &Recipe) -> Result<Value> {
     let base = ("base".into(), recipe.base.file_name().unwrap_or_default().to_string_lossy().into());
     Ok(recipe.settings()?.into_iter().chain([base]).collect())
+}
+
+/// The files that every run ends with.
+pub fn outputs(out: &Path) -> [Output; 3] {
+    [
+        Output::new(out.join(RESULTS), |path| peek::has_keys(path, &["recipe", "passages", "scores"])),
+        Output::new(out.join(SCORES), |path| peek::first_line(path) == format!("set,{}", SCORE_COLUMNS.join(","))),
+        Output::new(out.join(REPORT), |path| is_report(path, TITLE)),
+    ]
+}
+
+/// Whether a page begins as ours with this title do, up to their styles, which a release may change.
+pub fn is_report(path: &Path, title: &str) -> bool {
+    Page::new(title).html().split_once("<style>").is_some_and(|(start, _)| peek::head(path).starts_with(start))
 }
 
 impl<T: Task> Run<'_, T> {
@@ -62,7 +78,7 @@ impl<T: Task> Run<'_, T> {
             set.rows.iter().for_each(|row| table.push([(*name).into()].into_iter().chain(report::score_cells(row))));
         }
 
-        let mut page = Page::new("Training report");
+        let mut page = Page::new(TITLE);
         let step = self.kept(record).map_or(0, |kept| kept.step);
         page.section("Result", &format!("<p>With the weights of step {step}: {}.</p>", lines.join("; ")));
         page.section("Curves", &self.charts(record, schedule)?);

@@ -5,15 +5,17 @@ use std::path::Path;
 
 use html_escape::encode_text;
 
-use super::results::{REPORT, Results, SCORES};
+use super::results::{REPORT, Results, SCORES, is_report};
 use super::sweep;
 use crate::error::Result;
 use crate::evaluate::{Measure, Row};
-use crate::files;
+use crate::files::{self, Output, peek};
 use crate::metrics::{mean, spread};
 use crate::report::{self, Cell, Chart, Page, Point, SCORE_COLUMNS, Table};
 
 const SUMMARY: &str = "summary.csv";
+const TITLE: &str = "Experiment report";
+const MEAN_COLUMNS: [&str; 6] = ["precision", "precision_sd", "recall", "recall_sd", "f1", "f1_sd"];
 
 /// Cells that differ only in these are repeats of one setting.
 const REPEATS: [&str; 2] = ["seed", "fold"];
@@ -35,6 +37,16 @@ pub fn folder_name(number: usize) -> String {
     format!("cell-{number:03}")
 }
 
+/// What [`write`] would replace.
+pub fn outputs(out: &Path) -> Vec<Output> {
+    let is_scores = |header: String| header.starts_with("cell,") && header.ends_with(&SCORE_COLUMNS.join(","));
+    vec![
+        Output::new(out.join(SCORES), |path| is_scores(peek::first_line(path))),
+        Output::new(out.join(SUMMARY), |path| peek::first_line(path).ends_with(&MEAN_COLUMNS.join(","))),
+        Output::new(out.join(REPORT), |path| is_report(path, TITLE)),
+    ]
+}
+
 /// Writes the files, and gives the main scores as text. The cells are in their order.
 pub fn write(finished: &[Finished], extent: &str, out: &Path) -> Result<String> {
     let settings = finished.chunk_by(|a, b| a.cell.name_without(&REPEATS) == b.cell.name_without(&REPEATS));
@@ -43,7 +55,7 @@ pub fn write(finished: &[Finished], extent: &str, out: &Path) -> Result<String> 
     every_score(finished).write_csv(&out.join(SCORES))?;
     means(&lines).write_csv(&out.join(SUMMARY))?;
 
-    let mut page = Page::new("Experiment report");
+    let mut page = Page::new(TITLE);
     let method = "Figures are means over folds and seeds, ± the sample's standard deviation.";
     page.section("Scores", &format!("<p>{extent}. {method}</p>\n{}", headline.html()));
     page.section("Learning curve", &learning_curves(&lines)?);
@@ -109,8 +121,7 @@ fn headline(lines: &[Repeated]) -> Table {
 }
 
 fn means(lines: &[Repeated]) -> Table {
-    let figures = ["precision", "precision_sd", "recall", "recall_sd", "f1", "f1_sd"];
-    let mut table = Table::new(lines[0].header().chain(figures));
+    let mut table = Table::new(lines[0].header().chain(MEAN_COLUMNS));
     for line in lines {
         let figures = line.figures().map(|(mean, spread)| [Cell::Share(mean), spread.map_or("".into(), Cell::Share)]);
         table.push(line.names().chain(figures.into_iter().flatten()));

@@ -1,8 +1,8 @@
 //! From a bundle to a folder that transformers loads.
 
 use std::collections::HashMap;
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
@@ -13,7 +13,7 @@ use super::{CONFIG, CRF, PICKLED_WEIGHTS, TOKENIZER, TOKENIZER_CONFIG, VOCABULAR
 use crate::bundle::manifest::Architecture;
 use crate::bundle::{Bundle, Spec, Task};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Output};
 use crate::kernels::Matrix;
 use crate::model::{EncoderKind, Head, MOVES};
 use crate::text::{TextRules, TokenizerKind};
@@ -40,21 +40,20 @@ pub fn is_taken(folder: &Path) -> bool {
 }
 
 impl Bundle {
-    /// Files are written aside, and moved once all are whole. While they are moved there is no
-    /// config, so the folder is never a mix of two models.
+    /// The files of a folder that [`Self::export`] would replace or remove. An import reads no others.
+    pub fn exported_files(folder: &Path) -> Vec<Output> {
+        let is_own = files::peek::has_keys(&folder.join(CONFIG), &["definienda"]);
+        FILES.iter().map(|name| Output { path: folder.join(name), is_own }).collect()
+    }
+
+    /// The folder must be locked. While its files are replaced it has no config, so it is never a mix of two models.
     pub fn export(self, folder: &Path) -> Result<()> {
         if !matches!(self.spec.task, Task::Tag | Task::Mlm) || self.spec.encoder.kind != EncoderKind::Bert {
             return Err(Error::usage(
                 "transformers has no class for this model: only BERT's for `tag` and `mlm` are exported",
             ));
         }
-        let aside = folder.join(format!("export{}", files::PARTIAL));
-        // One may be left from a run that was killed.
-        let _ = fs::remove_dir_all(&aside);
-        fs::create_dir_all(&aside).map_err(|cause| Error::io(folder, cause))?;
-        let exported = self.write_checkpoint(&aside).and_then(|()| move_in(&aside, folder));
-        let _ = fs::remove_dir_all(&aside);
-        exported
+        files::replace_together(folder, &FILES, |aside| self.write_checkpoint(aside))
     }
 
     fn write_checkpoint(self, folder: &Path) -> Result<()> {
@@ -87,15 +86,6 @@ impl Bundle {
         });
         write_tensors(&folder.join(WEIGHTS), tensors)
     }
-}
-
-fn move_in(aside: &Path, folder: &Path) -> Result<()> {
-    let unless_absent = |name: &str, outcome: io::Result<()>| match outcome {
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io(&folder.join(name), cause)),
-        _ => Ok(()),
-    };
-    FILES.iter().rev().try_for_each(|name| unless_absent(name, fs::remove_file(folder.join(name))))?;
-    FILES.iter().try_for_each(|name| unless_absent(name, fs::rename(aside.join(name), folder.join(name))))
 }
 
 fn config(spec: &Spec, padding: u32) -> Value {

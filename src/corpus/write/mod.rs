@@ -1,6 +1,7 @@
 //! Passages as files, with one writer for each format. `tag` and `convert` share them.
 
 pub mod brat;
+mod earlier;
 pub mod html;
 pub mod jsonl;
 mod room;

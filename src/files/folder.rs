@@ -1,0 +1,71 @@
+//! Files that belong together. They are written aside, and appear only when all are whole.
+
+use std::fs::{self, DirBuilder};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::stream::links;
+use super::{access, partial, remove};
+use crate::error::{Error, Result};
+
+/// Whether [`create_folder`] can make a folder here.
+pub fn check_new_folder(path: &Path) -> Result<()> {
+    let cause = match fs::read_dir(path).map(|mut entries| entries.next().is_some()) {
+        Ok(true) => "the folder is not empty; name a new one",
+        Err(_) if path.exists() && !path.is_dir() => "this is a file, and the output is a folder",
+        _ => return Ok(()),
+    };
+    Err(Error::usage(cause).at(path.display()))
+}
+
+/// Makes a folder of files, given by name and content. It takes the place, mode and owner of an empty one.
+pub fn create_folder(path: &Path, mut files: impl Iterator<Item = (String, String)>) -> Result<()> {
+    // Under its real name, since for `.` there would be no other name beside it.
+    let real = path.canonicalize().unwrap_or_else(|_| links(path.components().as_path()).last().unwrap_or_default());
+    let earlier = real.metadata().ok();
+    // No lock guards this one. Of two runs, the second finds that the folder is no longer empty.
+    let own_name = real.with_added_extension(std::process::id().to_string());
+    let created = Aside::create(&own_name, earlier.is_some()).and_then(|aside| {
+        files.try_for_each(|(name, content)| fs::write(aside.0.join(name), content))?;
+        earlier.iter().for_each(|earlier| access::give(&aside.0, earlier));
+        fs::rename(&aside.0, &real)
+    });
+    created.map_err(|cause| Error::io(path, cause))
+}
+
+/// Replaces the files of a locked folder that have these names by those that `write` makes in the folder it is given.
+///
+/// The last name is absent while they are moved, so a reader that needs it never finds a mix of old and new.
+pub fn replace_together(folder: &Path, names: &[&str], write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let aside = Aside::create(&folder.join("together"), true).map_err(|cause| Error::io(folder, cause))?;
+    write(&aside.0)?;
+    let moves = Vec::from_iter(names.iter().map(|name| (aside.0.join(name), folder.join(name))));
+    let first_earlier = moves.iter().find_map(|(_, old)| access::of(old));
+    let written = || moves.iter().filter(|(new, _)| new.exists());
+    for (new, old) in written() {
+        access::of(old).or(first_earlier.clone()).iter().for_each(|earlier| access::give(new, earlier));
+    }
+    moves.iter().rev().try_for_each(|(_, old)| remove(old))?;
+    written().try_for_each(|(new, old)| fs::rename(new, old).map_err(|cause| Error::io(old, cause)))
+}
+
+/// A hidden folder, which is removed when this is dropped.
+struct Aside(PathBuf);
+
+impl Aside {
+    #[cfg_attr(not(unix), allow(unused_variables, unused_mut))]
+    fn create(beside: &Path, is_private: bool) -> io::Result<Self> {
+        let (path, mut builder) = (partial::beside(beside), DirBuilder::new());
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, if is_private { 0o700 } else { 0o777 });
+        // One may be left from a run that was killed.
+        let _ = fs::remove_dir_all(&path);
+        builder.create(&path).map(|()| Self(path))
+    }
+}
+
+impl Drop for Aside {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
