@@ -5,17 +5,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::stream::links;
-use super::{access, partial, remove};
+use super::{access, lock, partial, remove};
 use crate::error::{Error, Result};
 
 /// Whether [`create_folder`] can make a folder here.
 pub fn check_new_folder(path: &Path) -> Result<()> {
-    let cause = match fs::read_dir(path).map(|mut entries| entries.next().is_some()) {
-        Ok(true) => "the folder is not empty; name a new one",
-        Err(_) if path.exists() && !path.is_dir() => "this is a file, and the output is a folder",
-        _ => return Ok(()),
-    };
-    Err(Error::usage(cause).at(path.display()))
+    if fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::usage("the folder is not empty; name a new one").at(path.display()));
+    }
+    lock::check_is_no_file(path)
 }
 
 /// Makes a folder of files, given by name and content. It takes the place, mode and owner of an empty one.

@@ -26,9 +26,7 @@ pub struct Lock {
 impl Lock {
     /// Makes the folder if need be.
     pub fn new(folder: &Path) -> Result<Self> {
-        if folder.exists() && !folder.is_dir() {
-            return Err(Error::usage("this is a file, and the output is a folder").at(folder.display()));
-        }
+        check_is_no_file(folder)?;
         let is_missing = |folder: &&Path| folder.symlink_metadata().is_err();
         let made = Vec::from_iter(folder.ancestors().take_while(is_missing).map(Path::to_owned));
         let path = folder.join(NAME);
@@ -48,6 +46,7 @@ impl Lock {
     /// Fails if a run holds the folder. Any number of runs may ask at once.
     #[cfg(feature = "train")]
     pub fn check_free(folder: &Path) -> Result<()> {
+        check_is_no_file(folder)?;
         File::open(folder.join(NAME)).map_or(Ok(()), |file| refuse_if_held(file.try_lock_shared(), folder))
     }
 }
@@ -58,6 +57,13 @@ impl Drop for Lock {
         let _ = fs::remove_file(self.folder.join(NAME));
         let _ = self.made.iter().try_for_each(fs::remove_dir);
     }
+}
+
+pub fn check_is_no_file(folder: &Path) -> Result<()> {
+    if folder.exists() && !folder.is_dir() {
+        return Err(Error::usage("this is a file, and the output is a folder").at(folder.display()));
+    }
+    Ok(())
 }
 
 /// One that another user's run has left may only be read, which will do for a lock.
