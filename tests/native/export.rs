@@ -91,7 +91,6 @@ fn a_checkpoint_from_transformers_leaves_as_it_came() {
 fn a_checkpoint_is_replaced_only_when_asked_and_other_files_stay() {
     let desk = Desk::new();
     desk.write("out/README.md", "A model card");
-    desk.write("out/export.partial/vocab.txt", "left by a run that was killed");
     desk.run("export float --out out").succeeds();
     let before = desk.files("out");
     desk.run("export tiny-roberta --out out").fails("out: it holds a checkpoint's files already");

@@ -1,6 +1,8 @@
 //! A full disk, a kill and too little memory, each brought about by a limit on the process.
 #![cfg(target_os = "linux")]
 
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use serde_json::json;
@@ -47,6 +49,36 @@ fn train_leaves_the_earlier_model() {
 #[test]
 fn quantize_leaves_the_earlier_model() {
     assert_survives(&Desk::new(), "quantize float --bits 8 --out tiny --overwrite", "tiny", |_| true);
+}
+
+#[test]
+fn export_leaves_the_earlier_checkpoint() {
+    let desk = Desk::new();
+    desk.run("export tiny --out out").succeeds();
+    assert_survives(&desk, "export float --out out --overwrite", "out", |_| true);
+}
+
+#[test]
+fn what_a_kill_leaves_half_written_is_cleared_away() {
+    let desk = Desk::new();
+    for command in ["train tiny.toml --max-steps 2", "export float", "quantize float --bits 8"] {
+        assert_eq!(run_under(KILL, &desk, &format!("{command} --overwrite --out littered")).status, None);
+        assert!(desk.files("littered").keys().any(|path| path.to_str().unwrap().contains(".partial")), "{command}");
+        desk.run(&format!("{command} --overwrite --out littered")).succeeds();
+        desk.run(&format!("{command} --overwrite --out clean")).succeeds();
+        assert!(desk.files("littered") == desk.files("clean"), "{command}");
+    }
+}
+
+#[test]
+fn a_private_file_is_private_while_it_is_written() {
+    let desk = Desk::new();
+    desk.write("out/all.conll", "earlier O\n");
+    fs::set_permissions(desk.path("out/all.conll"), PermissionsExt::from_mode(0o600)).unwrap();
+    let killed = run_under(&format!("umask 0; {KILL}"), &desk, "convert definitions-train.jsonl out/all.conll");
+    assert_eq!(killed.status, None);
+    let mode = |name| desk.path("out").join(name).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(Vec::from_iter(desk.files("out").into_keys().map(mode)), [0o600, 0o600]);
 }
 
 #[test]

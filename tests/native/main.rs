@@ -19,6 +19,7 @@ mod keyphrases;
 mod learning;
 mod library;
 mod model_files;
+mod outputs;
 mod quantize;
 mod relate;
 mod resume;

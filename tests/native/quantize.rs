@@ -64,9 +64,10 @@ fn a_check_that_could_not_fail_is_refused() {
 fn a_model_is_replaced_only_on_request() {
     let desk = Desk::new();
     desk.run("quantize float --bits 2 --out model").is_wrong_usage("--bits");
-    desk.run("quantize float --bits 4 --out float").fails("float: it holds a model already");
-    desk.run("quantize float --bits 4 --out float --overwrite").succeeds();
-    assert_eq!(desk.read("float/manifest.json"), desk.read("tiny/manifest.json"));
+    desk.run("quantize float --bits 8 --out model").succeeds();
+    desk.run("quantize float --bits 4 --out model").fails("model: it holds a model already");
+    desk.run("quantize float --bits 4 --out model --overwrite").succeeds();
+    assert!(desk.files("model") == desk.files("tiny"));
 }
 
 /// The mean distance between the scores of two models, over the spans that both find in the dev set.

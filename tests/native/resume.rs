@@ -47,19 +47,6 @@ fn a_run_that_is_killed_again_and_again_ends_like_an_unbroken_one() {
 }
 
 #[test]
-fn what_a_kill_leaves_half_written_is_cleared_away() {
-    let desk = desk();
-    let train = |out| desk.run(&format!("train tiny.toml --max-steps 2 --resume --out {out}"));
-    for name in ["checkpoint.safetensors.partial", "weights-0123456789ab.safetensors", "vocab-0123456789ab.txt.partial"]
-    {
-        desk.write(format!("littered/{name}"), "half");
-    }
-    train("littered").succeeds();
-    train("clean").succeeds();
-    assert!(desk.files("littered") == desk.files("clean"));
-}
-
-#[test]
 fn the_number_of_threads_does_not_change_the_weights() {
     let desk = desk();
     for threads in ["1", "3"] {
@@ -73,10 +60,11 @@ fn the_number_of_threads_does_not_change_the_weights() {
 fn only_the_same_run_is_resumed() {
     let desk = desk();
     interrupt(&desk, "model", Duration::ZERO);
+    // The next run would clear away the lock and whatever else the kill has left.
+    desk.run(&format!("{TRAIN} model")).fails("go on with --resume");
     let before = desk.files("model");
     let other = "model/training.json: that run had other settings, other data or another base";
 
-    desk.run(&format!("{TRAIN} model")).fails("go on with --resume");
     desk.run(&format!("{TRAIN} model --resume --seed 2")).fails(other);
     desk.run(&format!("{TRAIN} model --resume --base float")).fails(other);
     for corpus in ["definitions-train.jsonl", "definitions-dev.jsonl"] {
