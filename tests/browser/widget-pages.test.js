@@ -71,6 +71,65 @@ pageStory("a definition is its box, or its sentence with what completes it", asy
   }
 });
 
+pageStory(
+  "what a reader can neither see nor open is not read until it is shown",
+  async (reader) => {
+    reader.allowInlineStyles();
+    const styles = `<style>.staff { display: none } .far { position: absolute; left: -9999px }</style>`;
+    const hidden = ["hidden", `class="staff"`, `class="far"`, `style="visibility: hidden"`]
+      .map((attribute) => `<span ${attribute}> Marks: 5.</span>`)
+      .join("");
+    const body = `<div class="definition"><p>${BIPARTITE}${hidden}</p><p class="aside">Ask me.</p></div>
+    <button aria-controls="more">More</button><p>${REMARK}</p><p id="more" hidden>${ABELIAN}</p>
+    <p id="later" class="staff">${COMPACT}</p>
+    <p id="use">We now show that it is bipartite.</p>`;
+    const page = html(body, styles + widgetTag({ ignore: ".aside" }));
+    assert.deepEqual(await reader.read(page), ["bipartite", "abelian"]);
+    assert.doesNotMatch(String(await reader.passagesRead()), /Marks/);
+    await reader.pointAt("#use", "bipartite");
+    assert.equal(await reader.definition(), BIPARTITE);
+
+    await reader.page.locator("#later").evaluate((element) => element.classList.remove("staff"));
+    assert.deepEqual(await reader.terms(), ["bipartite", "abelian", "compact"]);
+  },
+);
+
+pageStory("going to a definition opens its tab", async (reader) => {
+  reader.allowInlineStyles();
+  const styles = `<style>.tabbed-block { display: none }
+    #one:checked ~ div > :first-child, #two:checked ~ div > :last-child { display: block }</style>`;
+  const body = `<div><input type="radio" name="tab" id="one" checked>
+    <input type="radio" name="tab" id="two">
+    <div><p class="tabbed-block">${REMARK}</p><p class="tabbed-block" id="definition">${BIPARTITE}</p></div>
+    </div><p id="use">We now show that it is bipartite.</p>`;
+  assert.deepEqual(await reader.read(html(body, styles + widgetTag())), ["bipartite"]);
+  await reader.pointAt("#use", "bipartite");
+  await reader.card.getByRole("link").click();
+  await reader.page.locator("#definition").waitFor();
+});
+
+pageStory("diagrams and addresses are not prose", async (reader) => {
+  const sections = [
+    `<div class="mermaid">graph LR\n bipartite --- planar</div>`,
+    `<div class="my-chart">{ "label": "bipartite" }</div>`,
+    `<p>Mail bipartite@example.org, or see https://example.org/bipartite and bipartite.py.</p>`,
+    `<p>We now show that it is Bipartite.</p>`,
+  ];
+  await reader.read(html(`<p>${BIPARTITE}</p><h2>Next</h2>${sections.join("<h2>Next</h2>")}`));
+  assert.deepEqual(await reader.highlighted("use"), ["Bipartite"]);
+  assert.doesNotMatch(String(await reader.passagesRead()), /planar|label/);
+});
+
+pageStory("an unlisted page's terms reach only other unlisted pages", async (reader) => {
+  const head = `<meta name="robots" content="noindex">${widgetTag()}`;
+  const use = `<p id="use">We now show that it is bipartite.</p>`;
+  assert.deepEqual(await reader.read(html(`<p>${BIPARTITE}</p>`, head)), ["bipartite"]);
+  await reader.read(html(use), { path: "public.html" });
+  assert.equal(await reader.hasCardAt("#use", "bipartite"), false);
+  await reader.read(html(use, head), { path: "preview.html" });
+  assert.equal(await reader.hasCardAt("#use", "bipartite"), true);
+});
+
 const MATHJAX = {
   head: (more) => {
     publish("config.js", `MathJax = { startup: { typeset: false }, ${more} };`);

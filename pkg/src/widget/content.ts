@@ -1,3 +1,5 @@
+import { isHidden } from "./visibility.js";
+
 /** Changes come in bursts, as when formulas render. */
 const SETTLE_MS = 100;
 
@@ -9,6 +11,12 @@ export class Content {
   readonly #selector?: string;
   #address = "";
   #wake?: () => void;
+  /** A style may change by any means, and an element that comes into view has no other event. */
+  readonly #hidden = new IntersectionObserver((entries) => {
+    if (!entries.some(({ target, isIntersecting }) => isIntersecting && !isHidden(target))) return;
+    this.hasChanged = true;
+    this.#wake?.();
+  });
 
   constructor(selector?: string) {
     this.#selector = selector;
@@ -21,9 +29,15 @@ export class Content {
 
   select(): Element[] {
     this.hasChanged = false;
+    this.#hidden.disconnect();
     this.#address = location.pathname;
     return (this.roots = this.#find());
   }
+
+  /** Until the next `select`, it is a change if this element is shown. */
+  readonly watchHidden = (element: Element): void => {
+    this.#hidden.observe(element);
+  };
 
   /** Does not wait before the first `select`. */
   async nextChange(): Promise<void> {

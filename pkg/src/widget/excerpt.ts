@@ -2,7 +2,8 @@
 
 import { inertCopy } from "../cards/inert.js";
 import { copyFormula, FORMULA } from "./formulas.js";
-import { hasWords, NOT_PROSE, offsetsOf, type Passage, piecesOf, type Place } from "./passages.js";
+import { hasWords, isSkipped, offsetsOf, type Passage, piecesOf, type Place } from "./passages.js";
+import { isHidden } from "./visibility.js";
 
 /** More characters than this are no longer one definition. */
 const LONGEST = 2000;
@@ -17,25 +18,30 @@ const EMPHASIS = "sub,sup,em,i,strong,b,dfn";
 const sentences = "Segmenter" in Intl && new Intl.Segmenter("en", { granularity: "sentence" });
 
 /** The box around a term, or else its sentence with the lists and formulas that complete it. */
-export function excerptAround(term: Place, passages: Passage[], index: number): string {
+export function excerptAround(
+  term: Place,
+  passages: Passage[],
+  index: number,
+  ignore?: string,
+): string {
   const box = boxAround(passages, index);
-  if (box) return serialize([...box.childNodes].map(copyWhole));
+  if (box) return serialize([...box.childNodes].map((node) => copyWhole(node, ignore)));
 
   const { passage } = term;
   const isTitled = TITLE.test(passage.text) && passage.text.length < LONGEST;
   let last = isTitled ? whole(passage) : sentenceAround(term);
-  const parts = [paragraph(last)];
+  const parts = [paragraph(last, ignore)];
   for (const next of passages.slice(index + 1, index + MOST_PARTS)) {
     if (!isUnfinished(last) || next.section !== passage.section) break;
     const list = listAround(next.block, passage.block);
     if (list) {
       if (lengthWithin(list, passages, index + parts.length, 1) < LONGEST)
-        parts.push(copyWhole(list));
+        parts.push(copyWhole(list, ignore));
       break;
     }
     if (hasWords(next) && !/^\s*\p{Ll}/u.test(next.text)) break;
     last = hasWords(next) ? sentenceAround({ passage: next, start: 0, end: 1 }) : whole(next);
-    parts.push(paragraph(last));
+    parts.push(paragraph(last, ignore));
   }
   return serialize(parts);
 }
@@ -95,17 +101,17 @@ function whole(passage: Passage): Place {
   return { passage, start: 0, end: passage.text.length };
 }
 
-function paragraph(place: Place): Node {
+function paragraph(place: Place, ignore?: string): Node {
   const copy = document.createElement("p");
-  copy.append(...copyPlace(place));
+  copy.append(...copyPlace(place, ignore));
   return copy;
 }
 
-function copyPlace(place: Place): Node[] {
+function copyPlace(place: Place, ignore?: string): Node[] {
   return piecesOf(place).flatMap((piece, index, pieces) => {
     const { node } = piece;
     const gap = new Text(piece.start > (pieces[index - 1]?.end ?? Infinity) ? " " : "");
-    if (node instanceof Element) return [gap, copyWhole(node)];
+    if (node instanceof Element) return [gap, copyWhole(node, ignore)];
     const text = new Text(node.data.slice(...offsetsOf(piece, place)));
     const emphasis = node.parentElement?.closest(EMPHASIS);
     if (!emphasis) return [gap, text];
@@ -115,13 +121,13 @@ function copyPlace(place: Place): Node[] {
   });
 }
 
-function copyWhole(node: Node): Node {
+function copyWhole(node: Node, ignore?: string): Node {
   return inertCopy(node, (element) => {
-    if (element.matches(NOT_PROSE)) return new Text();
+    if (isSkipped(element, ignore) || isHidden(element)) return new Text();
     if (element.matches(FORMULA)) return copyFormula(element);
     if (!element.matches("summary,h1,h2,h3,h4,h5,h6")) return undefined;
     const title = document.createElement("p");
-    title.append(...[...element.childNodes].map(copyWhole));
+    title.append(...[...element.childNodes].map((child) => copyWhole(child, ignore)));
     return title;
   });
 }

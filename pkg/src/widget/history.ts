@@ -15,6 +15,7 @@ export interface Visit {
   page: string;
   time: number;
   entries: Entry[];
+  isUnlisted?: boolean;
 }
 
 /**
@@ -42,14 +43,17 @@ export class History {
     return this.#use("readings", (store) => store.get(page) as IDBRequest<Reading>);
   }
 
-  async entriesBesides(page: string): Promise<Entry[]> {
-    const visits = [...(await this.#visits).values()];
-    return visits.flatMap((visit) => (visit.page === page ? [] : visit.entries));
+  /** An unlisted page's terms reach only other such pages, as in a preview. */
+  async entriesBesides(page: string, isUnlisted: boolean): Promise<Entry[]> {
+    return [...(await this.#visits).values()]
+      .filter((visit) => visit.page !== page && (isUnlisted || !visit.isUnlisted))
+      .flatMap(({ entries }) => entries);
   }
 
-  async record(page: string, reading: Reading, entries: Entry[]): Promise<void> {
+  async record(found: Omit<Visit, "time">, reading: Reading): Promise<void> {
     const visits = await this.#visits;
-    const visit = { page, time: Date.now(), entries };
+    const visit = { ...found, time: Date.now() };
+    const { page } = visit;
     visits.delete(page);
     visits.set(page, visit);
     await this.#use("readings", (store) => store.put(reading, page));

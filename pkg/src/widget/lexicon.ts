@@ -3,6 +3,7 @@
 import { parseInert } from "../cards/inert.js";
 import type { Entry } from "../cards/terms.js";
 import { spellFormula, TEX } from "./formulas.js";
+import { cutsMachineText } from "./machine-text.js";
 import { isDue, mapPaced, pause } from "./pace.js";
 import { type Passage, piecesOf, type Place } from "./passages.js";
 
@@ -58,7 +59,7 @@ export async function findTerms(passages: Passage[], entries: Entry[]): Promise<
         longest = { passage, start, end: token.end, entries: fitting };
         first = last;
       }
-      if (longest) matches.push(longest);
+      if (longest && !cutsMachineText(longest)) matches.push(longest);
     }
   }
   return matches;

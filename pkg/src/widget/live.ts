@@ -3,18 +3,24 @@ import type { Model, Span } from "../types.js";
 import { excerptAround, markupOf } from "./excerpt.js";
 import { History } from "./history.js";
 import { findTerms } from "./lexicon.js";
+import { cutsMachineText } from "./machine-text.js";
 import { isDue, mapPaced, pause } from "./pace.js";
 import { hasWords, type Passage, piecesOf, type Place, textOf } from "./passages.js";
 import type { Defined, Findings, Source } from "./source.js";
+import { isUnlisted } from "./visibility.js";
 
 /** Characters a call: about a screenful, and too few to start more workers on someone's page. */
 const BATCH_LENGTH = 1500;
 const REMEMBERED_PASSAGES = 20_000;
+/** Each definition is stored with its page's title. */
+const TITLE_LENGTH = 200;
 
 export interface Tagging {
   fingerprint: string;
   load: () => Promise<Model>;
   minScore?: number;
+  /** A selector of what no definition may show. */
+  ignore?: string;
   /** Hears of terms as they are found, before the whole page is read. */
   onFound: (place: Place) => void;
 }
@@ -43,11 +49,12 @@ export class LiveSource implements Source {
     if (this.#spans.size > spans.size + REMEMBERED_PASSAGES) this.#spans = new Map(spans);
     if (page === currentPage()) {
       const reading = { model: this.#tagging.fingerprint, spans };
-      await this.#history.record(page, reading, await worthCarrying(here, passages));
+      const entries = await worthCarrying(here, passages);
+      await this.#history.record({ page, entries, isUnlisted: isUnlisted() }, reading);
     }
     // The reader may have been on this page under another address.
     const own = new Set(here.map(({ entry }) => entry.definition.html));
-    const others = await this.#history.entriesBesides(page);
+    const others = await this.#history.entriesBesides(page, isUnlisted());
     return { here, elsewhere: others.filter(({ definition }) => !own.has(definition.html)) };
   }
 
@@ -92,7 +99,8 @@ export class LiveSource implements Source {
   #placesIn(passage: Passage): (Place & { score: number })[] {
     return (this.#spans.get(passage.text) ?? [])
       .map(({ start, end, score }) => ({ passage, start, end, score }))
-      .filter((place) => piecesOf(place).every(({ kind }) => kind !== "code"));
+      .filter((place) => piecesOf(place).every(({ kind }) => kind !== "code"))
+      .filter((place) => !cutsMachineText(place));
   }
 
   async #describe(passages: Passage[], page: string): Promise<Defined[]> {
@@ -107,8 +115,8 @@ export class LiveSource implements Source {
         counts.set(slug, count);
         const fragment = page.includes("#") ? "" : `#term-${slug}${count > 1 ? `-${count}` : ""}`;
         const url = new URL(page + fragment).href;
-        const html = excerptAround(place, passages, index);
-        const definition = { text: "", html, url, title: document.title };
+        const html = excerptAround(place, passages, index, this.#tagging.ignore);
+        const definition = { text: "", html, url, title: document.title.slice(0, TITLE_LENGTH) };
         here.push({ ...place, entry: { term, html: markupOf(place), definition } });
       }
     }

@@ -3,6 +3,7 @@ import { linkTo } from "../cards/ui.js";
 import { highlight, removeHighlights } from "./highlights.js";
 import { rangeOf } from "./passages.js";
 import type { Defined } from "./source.js";
+import { reveal } from "./visibility.js";
 
 const FLASH_MS = 1500;
 
@@ -46,10 +47,11 @@ export class Navigation {
   #goTo(defined: Defined): void {
     const range = rangeOf(defined);
     const holder = range.startContainer.parentElement;
-    for (let around = holder; around; around = around.parentElement) {
-      if (around instanceof HTMLDetailsElement) around.open = true;
-    }
-    holder?.scrollIntoView({ block: "center" });
+    reveal(holder);
+    const scroll = () => holder?.scrollIntoView({ block: "center" });
+    scroll();
+    // A framework shows the tab only when it next renders.
+    if (!holder?.getClientRects().length) requestAnimationFrame(scroll);
     // The Tab key and screen readers carry on from the selection.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     getSelection()?.collapse(range.startContainer, range.startOffset);

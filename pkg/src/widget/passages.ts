@@ -1,11 +1,14 @@
 // A page's prose as the texts that a model reads, with a way back to the DOM.
 
 import { FORMULA, spellFormula, TEX } from "./formulas.js";
+import { looksLikeScriptInput, SCRIPT_INPUT } from "./machine-text.js";
 import { isDue, pause } from "./pace.js";
+import { isHidden } from "./visibility.js";
 
-export const NOT_PROSE =
+const NOT_PROSE =
   "script,style,noscript,template,nav,[role=navigation],button,select,textarea,svg,iframe," +
-  "[contenteditable]:not([contenteditable=false]),rt,.headerlink,.MathJax_Preview";
+  "[contenteditable]:not([contenteditable=false]),rt,.headerlink,.MathJax_Preview," +
+  `datalist,output,${SCRIPT_INPUT}`;
 const CODE = "code,kbd,samp,tt";
 const HEADING = "h1,h2,h3,h4,h5,h6";
 /** These already do something when they are pointed at. */
@@ -45,22 +48,42 @@ export interface Place {
   end: number;
 }
 
-export async function readPassages(roots: Element[], ignore?: string): Promise<Passage[]> {
-  const reader = new Reader(ignore ? `${NOT_PROSE},${ignore}` : NOT_PROSE);
+/** `onHidden` hears of each element that is not read because it is hidden. */
+export async function readPassages(
+  roots: Element[],
+  ignore: string | undefined,
+  onHidden: (element: Element) => void,
+): Promise<Passage[]> {
+  const reader = new Reader(ignore, onHidden);
   for (const root of roots) {
-    if (!ignore || !root.closest(ignore)) await reader.readBlock(root, false);
+    if (ignore && root.closest(ignore)) continue;
+    let hidden: Element | null = root;
+    while (hidden && !isHidden(hidden)) hidden = hidden.parentElement;
+    if (hidden) onHidden(hidden);
+    else await reader.readBlock(root, false);
   }
   return reader.passages;
 }
 
+/** Whether an element is no prose, or is left out by `ignore`. */
+export function isSkipped(element: Element, ignore?: string): boolean {
+  return (
+    element.matches(NOT_PROSE) ||
+    (!!ignore && element.matches(ignore)) ||
+    (!element.matches(FORMULA) && looksLikeScriptInput(element))
+  );
+}
+
 class Reader {
   readonly passages: Passage[] = [];
-  readonly #skipped: string;
+  readonly #ignore?: string;
+  readonly #onHidden: (element: Element) => void;
   #open?: Passage;
   #section = 0;
 
-  constructor(skipped: string) {
-    this.#skipped = skipped;
+  constructor(ignore: string | undefined, onHidden: (element: Element) => void) {
+    this.#ignore = ignore;
+    this.#onHidden = onHidden;
   }
 
   async readBlock(block: Element, isInteractive: boolean): Promise<void> {
@@ -81,8 +104,10 @@ class Reader {
   async #readElement(node: Element, block: Element, isInteractive: boolean): Promise<void> {
     const whole = { node, from: 0, to: 0, isInteractive };
     isInteractive ||= node.matches(INTERACTIVE);
-    if (node.matches(this.#skipped) || node.matches("br,img:not(.math)")) {
+    if (isSkipped(node, this.#ignore) || node.matches("br,img:not(.math)")) {
       this.#partWords();
+    } else if (isHidden(node)) {
+      this.#onHidden(node);
     } else if (node.matches(FORMULA)) {
       this.#addFormula(block, whole, spellFormula(node));
     } else if (node.matches(CODE)) {

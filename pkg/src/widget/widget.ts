@@ -45,7 +45,7 @@ export class Widget {
         const roots = this.#content.select();
         this.#glossary.follow(roots[0]);
         this.#card.refresh();
-        const passages = await readPassages(roots, this.#options.ignore);
+        const passages = await readPassages(roots, this.#options.ignore, this.#content.watchHidden);
         const findings = await source.find(passages, () => this.#content.hasChanged);
         if (!findings) continue;
         const terms = await this.#show(passages, findings);
@@ -64,12 +64,13 @@ export class Widget {
   }
 
   async #openSource(): Promise<Source> {
-    const { terms, minScore } = this.#options;
+    const { terms, minScore, ignore } = this.#options;
     if (terms) return BuiltSource.load(terms);
     const loader = (this.#loader = await Loader.prepare(this.#options));
     return new LiveSource({
       fingerprint: loader.fingerprint,
       minScore,
+      ignore,
       load: () => loader.load(this.#glossary),
       onFound: (place) => {
         addHighlight("term", rangeOf(place));
