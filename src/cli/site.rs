@@ -1,13 +1,12 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use globset::{Glob, GlobSet};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{MinScoreArgument, ModelArguments, print, tell};
 use crate::bundle::Bundle;
 use crate::bundle::Task;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::site::{Event, Finder, Options, Site, Summary};
 
 /// A log that is not a terminal gets a line after this many pages, or this long.
@@ -33,15 +32,18 @@ pub struct Arguments {
     /// Elements to leave alone; may be repeated
     #[arg(long, value_name = "CSS")]
     ignore: Vec<String>,
-    /// Pages or folders to leave alone, by their path in DIR; may be repeated
-    #[arg(long, value_name = "GLOB", value_parser = parse_glob)]
-    exclude: Vec<Glob>,
+    /// Pages or folders to leave alone, by their path in DIR or from here; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
     /// A TOML file that adds, removes and aliases terms
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Write the glossary and terms.json, and change no page
+    /// Write the glossary and terms.json, and mark no page
     #[arg(long)]
     terms_only: bool,
+    /// Also replace files that definienda did not write
+    #[arg(long)]
+    overwrite: bool,
     /// Where results are kept for the next run [default: definienda in the user's cache folder]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
@@ -52,26 +54,33 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { input, out, selector, ignore, exclude, config, terms_only, cache, min_score, model } = arguments;
-    let exclude = GlobSet::new(exclude).map_err(Error::usage)?;
+    let Arguments { input, out, selector, ignore, exclude, config, terms_only, overwrite, cache, min_score, model } =
+        arguments;
     let mut progress = Progress::new();
     let mut report = |event| progress.show(event);
-    let site = Site::open(Options { input, output: out, selector, ignore, exclude, config, terms_only }, &mut report)?;
+    let options = Options {
+        input,
+        output: out,
+        selector,
+        ignore,
+        exclude,
+        config,
+        model: model.model.clone(),
+        terms_only,
+        overwrite,
+    };
+    let site = Site::open(options, &mut report)?;
 
     let mut finder =
         Finder::new(model.device.load_for(Task::Tag, &model.model, min_score)?, &Bundle::find(&model.model)?)?;
     if let Some(folder) = cache.or_else(|| Some(dirs::cache_dir()?.join("definienda")))
-        && let Err(error) = finder.use_cache(&folder, site.identity())
+        && let Err(error) = finder.use_cache(&folder, site.identity(), overwrite)
     {
         tell(&format!("warning: {error}; going on without a cache"));
     }
     let summary = site.mark(finder, &mut report);
     progress.bar.finish_and_clear();
     print(&describe(&summary?))
-}
-
-fn parse_glob(glob: &str) -> Result<Glob> {
-    Glob::new(glob.trim_start_matches("./").trim_matches('/')).map_err(|fault| Error::usage(fault.kind()))
 }
 
 fn describe(summary: &Summary) -> String {
@@ -91,6 +100,9 @@ fn describe(summary: &Summary) -> String {
         lines.push(format!("Everyday words, linked only on their own page: {}", some_of(&summary.everyday)));
     }
     lines.extend(summary.skipped.iter().map(|(reason, pages)| format!("Skipped ({reason}): {}", some_of(pages))));
+    if !summary.leftovers.is_empty() {
+        lines.push(format!("Still in --out, though no longer in the site: {}", some_of(&summary.leftovers)));
+    }
     lines.push(format!("Glossary: {}\n", summary.glossary.display()));
     lines.join("\n")
 }

@@ -15,6 +15,8 @@ use super::tree::NodeId;
 const LIMIT: usize = 3000;
 /// How far from a term its sentence's ends are looked for, in bytes.
 const REACH: usize = 600;
+/// How much a brief excerpt has on each side of its term, in bytes.
+const BRIEF_REACH: usize = 100;
 
 /// A range of a passage.
 type Stretch = (usize, Range<usize>);
@@ -25,6 +27,13 @@ pub struct Excerpt {
     pub passages: Range<usize>,
 }
 
+impl Excerpt {
+    /// What it adds to the output.
+    pub fn bytes(&self) -> usize {
+        self.fragment.text.len() + self.fragment.html.len()
+    }
+}
+
 impl Prose {
     pub fn excerpt(&self, passage: usize, term: &Range<usize>, typesetter: &Typesetter) -> Excerpt {
         let node = self.passages[passage].nodes_in(term).next().unwrap_or_default();
@@ -32,7 +41,19 @@ impl Prose {
             Some(description) => self.limited(self.within(description)),
             None => self.definition_box(node).map_or_else(|| self.sentence(passage, term), |whole| (whole, false)),
         };
-        let mut fragment = self.fragment(&stretches, typesetter);
+        self.excerpt_of(passage, &stretches, is_cut, typesetter)
+    }
+
+    /// Only the words of its sentence that are near a term.
+    pub fn brief_excerpt(&self, passage: usize, term: &Range<usize>, typesetter: &Typesetter) -> Excerpt {
+        let (text, sentence) = (&self.passages[passage].text, self.passages[passage].sentence_around(term));
+        let start = text.floor_char_boundary(term.start.saturating_sub(BRIEF_REACH).max(sentence.start));
+        let end = text.floor_char_boundary(sentence.end.min(term.end + BRIEF_REACH));
+        self.excerpt_of(passage, &[(passage, start..end)], end < sentence.end, typesetter)
+    }
+
+    fn excerpt_of(&self, passage: usize, stretches: &[Stretch], is_cut: bool, typesetter: &Typesetter) -> Excerpt {
+        let mut fragment = self.fragment(stretches, typesetter);
         if is_cut {
             fragment.text.push_str(" …");
             fragment.html.push_str(" …");
@@ -45,7 +66,7 @@ impl Prose {
     fn description(&self, id: NodeId) -> Option<NodeId> {
         const MOST_SIBLINGS: usize = 40;
         let mut siblings = (self.tree[id].name == "dt").then(|| self.tree.later_siblings(id).take(MOST_SIBLINGS))?;
-        siblings.find(|&sibling| self.tree[sibling].name == "dd")
+        siblings.find(|&sibling| self.tree[sibling].name == "dd" && !self.tree[sibling].is_withheld())
     }
 
     fn definition_box(&self, node: NodeId) -> Option<Vec<Stretch>> {

@@ -29,8 +29,20 @@ pub fn in_text(text: &str, range: Range<usize>) -> impl Iterator<Item = Inset> {
         let is_environment = written.starts_with(r"\begin");
         let is_display = is_environment || written.starts_with("$$") || written.starts_with(r"\[");
         let kind = if is_display { InsetKind::DisplayFormula } else { InsetKind::Formula };
-        Inset { range, kind, content: if is_environment { written } else { content }.trim().to_owned(), mathml: None }
+        let tex = if is_environment { written } else { content };
+        // Between single dollar signs, a per cent sign may be prose that no script renders.
+        let is_surely_tex = is_display || !written.starts_with('$') || tex.contains('\n');
+        Inset { range, kind, content: if is_surely_tex { printed(tex) } else { tex.trim().into() }, mathml: None }
     })
+}
+
+/// TeX without its comments.
+fn printed(tex: &str) -> String {
+    let lines = tex.split('\n').map(|line| {
+        let is_escaped = |at: usize| (at - line[..at].trim_end_matches('\\').len()) % 2 == 1;
+        line.match_indices('%').find(|&(at, _)| !is_escaped(at)).map_or(line, |(at, _)| &line[..at])
+    });
+    Vec::from_iter(lines).join("\n").trim().to_owned()
 }
 
 impl Inset {
@@ -61,7 +73,8 @@ pub fn in_element(tree: &Tree, id: NodeId) -> (InsetKind, String, Option<NodeId>
     match delimited {
         Some(inset) if inset.kind == InsetKind::DisplayFormula => (inset.kind, inset.content, mathml),
         Some(inset) => (kind, inset.content, mathml),
-        None => (kind, tex.to_owned(), mathml),
+        None if mathml.is_some() && annotation.is_none() => (kind, tex.to_owned(), mathml),
+        None => (kind, printed(tex), mathml),
     }
 }
 
@@ -120,7 +133,7 @@ fn copy(tree: &Tree, id: NodeId, html: &mut String) {
     if node.is_text() {
         return *html += &encode_text(&tree.text(id));
     }
-    if node.name.starts_with("annotation") {
+    if node.name.starts_with("annotation") || node.is_withheld() && node.name != "math" {
         return;
     }
     let name = ELEMENTS.split(' ').find(|&name| name == node.name);

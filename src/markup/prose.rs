@@ -56,6 +56,11 @@ impl Prose {
         self.tree.source.len() - self.tree.source[first..].trim_start_matches('\u{feff}').len()
     }
 
+    /// Whether a tag around a range of a passage would become a row or column of its own.
+    pub fn is_arranged(&self, passage: usize, range: &Range<usize>) -> bool {
+        self.passages[passage].nodes_in(range).any(|node| self.tree[self.tree[node].parent].is(Role::Arranged))
+    }
+
     /// Whether any of a range of a passage lies in an element with a role.
     pub fn touches(&self, passage: usize, range: &Range<usize>, role: Role) -> bool {
         let mut nodes = self.passages[passage].nodes_in(range).flat_map(|node| self.tree.lineage(node));
@@ -87,7 +92,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn find_content(&mut self, parent: NodeId, is_content: fn(&Node) -> bool) {
         let tree = self.tree;
-        for id in tree.children(parent).filter(|&id| !tree[id].is(Role::Ignored)) {
+        for id in tree.children(parent).filter(|&id| !tree[id].is(Role::Ignored) && !tree[id].is_withheld()) {
             if is_content(&tree[id]) {
                 self.read(id);
                 self.end_passage();
@@ -104,6 +109,10 @@ impl Reader<'_> {
 
     fn read(&mut self, id: NodeId) {
         let node = &self.tree[id];
+        // It takes no room, so it parts neither words nor passages.
+        if node.is(Role::Hidden) {
+            return;
+        }
         let is_block = node.is(Role::Block) || node.is(Role::Heading);
         if is_block {
             self.end_passage();
@@ -113,10 +122,10 @@ impl Reader<'_> {
             node.is(Role::Formula) && (!node.is(Role::Ignored) || ["img", "script"].contains(&&*node.name));
         if node.is_text() {
             self.push_text(id);
-        } else if is_formula {
+        } else if is_formula && !node.is(Role::Excluded) {
             let (kind, tex, mathml) = formula::in_element(self.tree, id);
             self.push_inset(id, kind, tex, mathml);
-        } else if node.is(Role::Ignored) || node.is_foreign(self.language) {
+        } else if self.is_ignored(id) {
             self.push(GAP, node.outer.clone(), id, false);
         } else if node.is(Role::Code) {
             self.push_inset(id, InsetKind::Code, self.tree.text(id), None);
@@ -134,6 +143,14 @@ impl Reader<'_> {
         if is_block {
             self.end_passage();
         }
+    }
+
+    fn is_ignored(&self, id: NodeId) -> bool {
+        let node = &self.tree[id];
+        node.is(Role::Ignored)
+            || node.is(Role::Excluded)
+            || node.is_foreign(self.language)
+            || self.tree.is_script_input(id)
     }
 
     fn push_text(&mut self, id: NodeId) {

@@ -11,6 +11,16 @@ pub enum Role {
     Main,
     /// Is not prose.
     Ignored,
+    /// Is left alone, by the user's choice.
+    Excluded,
+    /// Can be neither seen nor opened.
+    Hidden,
+    /// Is hidden until a reader opens it.
+    Panel,
+    /// Opens the element that it names, or that follows it.
+    Toggle,
+    /// Lays its children out in rows or columns.
+    Arranged,
     /// Parts the words before it from those inside and after it.
     Block,
     Heading,
@@ -29,6 +39,8 @@ pub enum Role {
     PreviousLink,
     /// Shows that a script will build the page anew.
     Hydration,
+    /// Shows that a page is not meant to be found.
+    Draft,
 }
 
 const CONVENTIONS: &[(Role, &str)] = &[
@@ -38,8 +50,24 @@ const CONVENTIONS: &[(Role, &str)] = &[
         "head, title, script, style, template, noscript, nav, [role=navigation], footer, body > header, dialog, \
          button, select, textarea, input, svg, img, canvas, audio, video, iframe, object, rt, rp, [contenteditable], \
          .headerlink, .hash-link, .eqno, .MathJax_Preview, .footnote-reference, .footnote-ref, sup > a, \
-         .admonition-title, .markdown-alert-title, .blockquote-tag-title, [class*=admonitionHeading], .linenos",
+         .admonition-title, .markdown-alert-title, .blockquote-tag-title, [class*=admonitionHeading], .linenos, \
+         datalist, option, output, progress, meter",
     ),
+    // Diagrams, charts, programs and editors, whose text a script reads.
+    (
+        Role::Ignored,
+        ".mermaid, .language-mermaid, .plantuml, .graphviz, .wavedrom, .vega, .vega-lite, .vegalite, .flowchart, \
+         .sequence-diagram, .markmap, .nomnoml, .tikz, .kroki, .echarts, .chartjs, .abc-notation, .smiles, .geojson, \
+         .asciimath, .sage, .sagecell, .CodeMirror, .cm-editor, .monaco-editor, .ace_editor, [data-markdown], \
+         py-script, py-config, py-repl, math-field, md-block, zero-md",
+    ),
+    (
+        Role::Panel,
+        "[role=tabpanel], .tab-pane, .tab-panel, .tab-content, .tabcontent, .tabbed-block, .tabbed-content, \
+         .sd-tab-content, .collapse, .accordion-content, .accordion-panel, .carousel-item, .toggle-content, \
+         .reveal section",
+    ),
+    (Role::Toggle, "[aria-expanded], [data-toggle], [data-bs-toggle], [role=tab], [onclick], .accordion, .collapsible"),
     (
         Role::Block,
         "address, article, aside, blockquote, body, caption, center, dd, details, div, dl, dt, fieldset, figcaption, \
@@ -58,7 +86,11 @@ const CONVENTIONS: &[(Role, &str)] = &[
         "math[display=block], mjx-container[display], .katex-display, .MathJax_Display, div.arithmatex, div.math, \
          .math.display, script[type*='mode=display']",
     ),
-    (Role::Interactive, "a[href], abbr, acronym, span[title], label, summary, [role=tab], [role=button]"),
+    (
+        Role::Interactive,
+        "a[href], abbr, acronym, span[title], span[onclick], label, summary, astro-island, [role=tab], [role=button], \
+         [role=link], [role=menuitem], [role=option], [role=checkbox], [role=radio], [role=switch]",
+    ),
     (Role::DefinedTerm, "dfn, em.dfn, .firstterm"),
     (Role::GlossaryTerm, "dl.glossary > dt"),
     (Role::DefinitionBox, ".definition, .defn, .ltx_theorem_definition, [class*=admonition-definition]"),
@@ -68,8 +100,10 @@ const CONVENTIONS: &[(Role, &str)] = &[
     (
         Role::Hydration,
         "#__docusaurus, #___gatsby, #__nuxt, #__NEXT_DATA__, script[src*='/_next/'], \
-         meta[name=generator][content^=VitePress], meta[name=generator][content^=VuePress]",
+         meta[name=generator][content^=VitePress], meta[name=generator][content^=VuePress], \
+         [data-sveltekit-preload-data], [data-reactroot], [data-server-rendered], [ng-server-context]",
     ),
+    (Role::Draft, ".theme-unlisted-banner, .theme-draft-banner, meta[name='quarto:status'][content^=draft]"),
 ];
 
 /// The selectors that give elements their roles.
@@ -91,7 +125,12 @@ impl Roles {
         Ok(())
     }
 
+    /// In the order in which they were added.
+    pub fn selectors_of(&self, role: Role) -> impl Iterator<Item = &Selector> {
+        self.selectors.iter().filter(move |&&(assigned, _)| assigned == role).map(|(_, selector)| selector)
+    }
+
     pub(super) fn assigns(&self, role: Role) -> bool {
-        self.selectors.iter().any(|&(assigned, _)| assigned == role)
+        self.selectors_of(role).next().is_some()
     }
 }

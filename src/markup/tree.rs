@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use html_escape::decode_html_entities;
 use lol_html::html_content::{Element, EndTag, TextChunk, TextType};
-use lol_html::{DocumentContentHandlers, ElementContentHandlers, HtmlRewriter, Settings, element};
+use lol_html::{DocumentContentHandlers, ElementContentHandlers, HtmlRewriter, Selector, Settings, element};
 
 use super::roles::{Role, Roles};
 use crate::document::line_ends;
@@ -55,6 +55,15 @@ impl Node {
 
     pub fn attribute(&self, name: &str) -> Option<Cow<'_, str>> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| decode_html_entities(value))
+    }
+
+    pub(super) fn attribute_names(&self) -> impl Iterator<Item = &str> {
+        self.attributes.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// Whether nothing in it may be shown anywhere else.
+    pub(super) fn is_withheld(&self) -> bool {
+        self.is(Role::Hidden) || self.is(Role::Excluded)
     }
 
     pub fn has_end_tag(&self) -> bool {
@@ -116,6 +125,26 @@ impl Tree {
         Ok(Self { source, nodes: builder.nodes })
     }
 
+    /// Calls `found` with each element that a selector matches, and that selector's index.
+    pub fn each_match<'a>(&self, selectors: impl Iterator<Item = &'a Selector>, found: impl FnMut(NodeId, usize)) {
+        let (found, mut settings) = (&RefCell::new(found), Settings::new());
+        for (index, selector) in selectors.enumerate() {
+            let handlers = ElementContentHandlers::default().element(move |element: &mut Element| {
+                let start = element.source_location().bytes().start;
+                found.borrow_mut()(self.nodes.partition_point(|node| node.outer.start <= start) - 1, index);
+                Ok(())
+            });
+            settings = settings.append_element_content_handler((Cow::Borrowed(selector), handlers));
+        }
+        let mut rewriter = HtmlRewriter::new(settings, |_: &[u8]| {});
+        // The same source was parsed without fault to make the tree.
+        let _ = rewriter.write(self.source.as_bytes()).and_then(|()| rewriter.end());
+    }
+
+    pub(super) fn assign(&mut self, id: NodeId, role: Role) {
+        self.nodes[id].roles |= 1 << role as u32;
+    }
+
     /// The node and all that is in it.
     pub fn subtree(&self, id: NodeId) -> Range<NodeId> {
         id..self[id].after
@@ -147,13 +176,14 @@ impl Tree {
         iter::successors(Some(id), |&id| Some(self[id].parent)).take_while(|&id| id != Self::ROOT)
     }
 
-    /// The text in a node, less that of the ignored elements in it.
+    /// The text in a node, less that of the ignored and withheld elements in it.
     pub fn text(&self, id: NodeId) -> String {
         let node = &self[id];
-        if node.is_text() || node.after == id + 1 {
+        if node.is_text() || ["script", "title"].contains(&&*node.name) {
             return decode_html_entities(&self.source[node.inner.clone()]).into_owned();
         }
-        self.children(id).filter(|&child| !self[child].is(Role::Ignored)).map(|child| self.text(child)).collect()
+        let is_shown = |&child: &NodeId| !self[child].is(Role::Ignored) && !self[child].is_withheld();
+        self.children(id).filter(is_shown).map(|child| self.text(child)).collect()
     }
 }
 
@@ -208,9 +238,10 @@ impl Builder {
         };
         let top = self.open.len() - 1;
         let leaves_head = self.nodes[self.open[top]].name == "head" && !IN_HEAD.contains(&next.name.as_str());
+        let follows_heading = next.is(Role::Heading) && self.nodes[self.open[top]].is(Role::Heading);
         let ends_paragraph = next.is(Role::Block) && next.name != "label";
         let paragraph = || innermost(&["p"], &["button", "object", "svg", "template"]).filter(|_| ends_paragraph);
-        sibling.or_else(paragraph).or(leaves_head.then_some(top))
+        sibling.or_else(paragraph).or((leaves_head || follows_heading).then_some(top))
     }
 
     /// An end tag also comes here for the unclosed elements inside its own.
@@ -220,6 +251,8 @@ impl Builder {
         self.close_from(depth, bytes.start);
         if self.nodes[id].name == tag.name() {
             self.nodes[id].outer.end = bytes.end;
+            // A link inside it would end it early, even if it is only an anchor.
+            self.nodes[id].roles |= u32::from(self.nodes[id].name == "a") << Role::Interactive as u32;
         }
     }
 

@@ -21,7 +21,14 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn open(path: PathBuf) -> Result<Self> {
+    pub fn open(path: PathBuf, overwrite: bool) -> Result<Self> {
+        // A crash may leave zeros where the first rows were.
+        let is_cache = |rows: Vec<u8>| matches!(rows.trim_ascii_start(), [] | [b'['] | [b'[', b'"', ..] | [0, ..]);
+        if let Ok(found) = fs::symlink_metadata(&path)
+            && (!found.is_file() || !overwrite && fs::read(&path).is_ok_and(|rows| !is_cache(rows)))
+        {
+            return Err(Error::io(&path, "definienda did not write this file, so it stays as it is"));
+        }
         let opened = path.parent().map_or(Ok(()), fs::create_dir_all);
         let opened =
             opened.and_then(|()| Ok((File::options().append(true).create(true).open(&path)?, fs::read(&path)?)));

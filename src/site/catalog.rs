@@ -53,3 +53,15 @@ pub fn json<'a>(pages: &'a [Page], terms: &'a Terms) -> Result<String> {
     let catalog = Catalog { version: VERSION, pages: urls, terms: terms.list.iter().map(entry).collect() };
     serde_json::to_string(&catalog).map_err(Error::input)
 }
+
+/// A page on file:// may load a script, but not fetch. It is ASCII, since a script is read in its page's encoding.
+pub fn script(json: &str) -> String {
+    let mut script = String::from("self.definiendaTerms=");
+    for unit in json.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => script.push(byte.into()),
+            _ => script += &format!("\\u{unit:04x}"),
+        }
+    }
+    script + ";"
+}

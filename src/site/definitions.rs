@@ -7,10 +7,14 @@ use super::cache::Ranges;
 use super::config::{Config, Source};
 use super::page::Page;
 use super::{urls, words};
-use crate::markup::{Excerpt, Fragment, InsetKind, NodeId, Prose, Role};
+use crate::markup::{Excerpt, Fragment, InsetKind, MachineText, NodeId, Prose, Role, Typesetter};
 
-/// Anything longer is no term, in bytes.
+/// Anything longer is no term, in bytes. An id as long is not used, since every link would repeat it.
 const TERM_LIMIT: usize = 200;
+
+/// A page's excerpts take at most this many bytes, and this many more for each byte of the page.
+const EXCERPTS_BASE: usize = 100_000;
+const EXCERPTS_GROWTH: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
@@ -48,7 +52,10 @@ struct Candidate {
 /// author's wins over the model's, and then the first.
 pub fn survey(mut page: Page, prose: &Prose, found: &[Ranges], config: &Config) -> Page {
     let modelled = found.iter().enumerate().flat_map(|(passage, ranges)| {
-        ranges.iter().map(move |range| Candidate { origin: Origin::Model, passage, range: range.clone(), node: None })
+        let machine_text = (!ranges.is_empty()).then(|| MachineText::of(&prose.passages[passage]));
+        let ranges =
+            ranges.iter().filter(move |range| machine_text.as_ref().is_some_and(|text| !text.is_cut_by(range)));
+        ranges.map(move |range| Candidate { origin: Origin::Model, passage, range: range.clone(), node: None })
     });
     let candidates =
         added(&page, prose, config).chain(marked(prose)).chain(modelled.filter(|term| term.is_prose(prose)));
@@ -67,14 +74,37 @@ pub fn survey(mut page: Page, prose: &Prose, found: &[Ranges], config: &Config) 
         let is_term = name.text.len() <= TERM_LIMIT && key.contains(char::is_alphanumeric);
         let is_new = defined.insert((prose.passages[passage].section, key.clone()));
         if is_term && (is_new || origin != Origin::Model) {
-            let id = node.and_then(|node| prose.tree[node].attribute("id")).filter(|id| !id.is_empty());
-            let excerpt = prose.excerpt(passage, &range, &config.typesetter);
+            let id = node.and_then(|node| prose.tree[node].attribute("id"));
+            let (id, excerpt) = (id.filter(|id| (1..=TERM_LIMIT).contains(&id.len())), Excerpt::default());
             let (place, id, is_added) = ((passage, range.start), id.map(String::from), origin == Origin::Config);
             kept.insert(place, Definition { name, key, origin, is_added, passage, range, excerpt, id, node });
         }
     }
     page.definitions = kept.into_values().collect();
+    quote(&mut page.definitions, prose, &config.typesetter);
     page
+}
+
+/// Gives the definitions their excerpts. Many terms may share one long text, and then each gets only its share.
+fn quote(definitions: &mut [Definition], prose: &Prose, typesetter: &Typesetter) {
+    let mut left = EXCERPTS_BASE + EXCERPTS_GROWTH * prose.tree.source.len();
+    let share = left / definitions.len().max(1);
+    let all_fit = definitions.iter_mut().all(|definition| {
+        definition.excerpt = prose.excerpt(definition.passage, &definition.range, typesetter);
+        left = left.saturating_sub(definition.excerpt.bytes());
+        left > 0
+    });
+    for Definition { name, passage, range, excerpt, .. } in definitions.iter_mut().filter(|_| !all_fit) {
+        if excerpt.passages.is_empty() {
+            *excerpt = prose.excerpt(*passage, range, typesetter);
+        }
+        if excerpt.bytes() > share {
+            excerpt.fragment = prose.brief_excerpt(*passage, range, typesetter).fragment;
+        }
+        if excerpt.bytes() > share {
+            excerpt.fragment = typesetter.text(&format!("{} …", name.text));
+        }
+    }
 }
 
 fn marked(prose: &Prose) -> impl Iterator<Item = Candidate> {
@@ -99,11 +129,13 @@ fn added(page: &Page, prose: &Prose, config: &Config) -> impl Iterator<Item = Ca
         let passages = prose.passages.iter().enumerate();
         passages.filter(|(_, passage)| !passage.is_heading && passage.nodes().end > from).find_map(|(at, passage)| {
             let words = words::split(&passage.text, &passage.insets);
-            let phrase = words.windows(length).find(|phrase| {
+            let phrases = words.windows(length).filter(|phrase| {
                 let keys: Vec<&str> = phrase.iter().map(|word| word.key.as_str()).collect();
                 words::is_same(&keys.join(" "), &addition.name.key)
-            })?;
-            let range = phrase[0].range.start..phrase[length - 1].range.end;
+            });
+            let machine_text = MachineText::of(passage);
+            let mut ranges = phrases.map(|phrase| phrase[0].range.start..phrase[length - 1].range.end);
+            let range = ranges.find(|range| !machine_text.is_cut_by(range))?;
             Some(Candidate { origin: Origin::Config, passage: at, range, node: None })
         })
     })

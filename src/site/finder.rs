@@ -51,9 +51,9 @@ impl Finder {
     }
 
     /// Remembers results in `folder`, in a file of this site's own.
-    pub fn use_cache(&mut self, folder: &Path, site: &Path) -> Result<()> {
+    pub fn use_cache(&mut self, folder: &Path, site: &Path, overwrite: bool) -> Result<()> {
         let name = hex::encode(&Sha256::digest(site.as_os_str().as_encoded_bytes())[..8]);
-        self.cache = Cache::open(folder.join(format!("site-{name}.jsonl")))?;
+        self.cache = Cache::open(folder.join(format!("site-{name}.jsonl")), overwrite)?;
         Ok(())
     }
 

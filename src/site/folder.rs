@@ -1,15 +1,12 @@
-//! The site's files. Each is replaced whole or not at all, and only when it differs.
+//! The site's files, and where each of them goes.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{self, Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::page::Page;
 use crate::error::{Error, Result};
-use crate::files;
 
 #[derive(Clone)]
 pub struct Entry {
@@ -20,9 +17,46 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn named(name: &str) -> Self {
+        Self { path: name.into(), name: name.into() }
+    }
+
+    pub fn at(path: &Path) -> Self {
+        Self { path: path.into(), name: path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/") }
+    }
+
     pub fn is_page(&self) -> bool {
         let extension = self.path.extension().unwrap_or_default();
         extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm")
+    }
+}
+
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<Entry>,
+    pub folders: Vec<Entry>,
+    pub links: Vec<Entry>,
+}
+
+impl Listing {
+    pub fn of(root: &Path, follows_links: bool) -> Result<Self> {
+        let mut listing = Self::default();
+        for found in WalkDir::new(root).min_depth(1).follow_links(follows_links).sort_by_file_name() {
+            let found = found.map_err(|cause| match (cause.path(), cause.io_error()) {
+                (Some(path), Some(inner)) => Error::io(path, inner),
+                _ => Error::io(root, &cause),
+            })?;
+            let entry = Entry::at(found.path().strip_prefix(root).unwrap_or(found.path()));
+            if found.path_is_symlink() {
+                listing.links.push(entry.clone());
+            }
+            if found.file_type().is_file() {
+                listing.files.push(entry);
+            } else if found.file_type().is_dir() {
+                listing.folders.push(entry);
+            }
+        }
+        Ok(listing)
     }
 }
 
@@ -31,6 +65,7 @@ pub struct Folder {
     real_input: PathBuf,
     /// None when the site is marked in place.
     output: Option<PathBuf>,
+    real_output: PathBuf,
 }
 
 impl Folder {
@@ -39,94 +74,73 @@ impl Folder {
         if !real_input.is_dir() {
             return Err(Error::usage("this is a file, and a site is a folder").at(input.display()));
         }
-        let mut folder = Self { input: input.into(), real_input, output: None };
+        let mut folder = Self { input: input.into(), real_output: real_input.clone(), real_input, output: None };
         if let Some(output) = output {
-            let real_output = real_path(output).map_err(|cause| Error::io(output, cause))?;
-            if real_output == folder.real_input {
+            folder.real_output = real_path(output).map_err(|cause| Error::io(output, cause))?;
+            if folder.real_output == folder.real_input {
                 return Ok(folder);
             }
-            if real_output.starts_with(&folder.real_input) || folder.real_input.starts_with(&real_output) {
-                let cause = format!("--out must lie apart from {}, neither in it nor around it", input.display());
-                return Err(Error::usage(cause).at(output.display()));
-            }
             folder.output = Some(output.into());
+            folder.check_apart(input, &folder.real_input)?;
         }
         Ok(folder)
+    }
+
+    pub fn input(&self) -> &Path {
+        &self.input
     }
 
     pub fn real_input(&self) -> &Path {
         &self.real_input
     }
 
+    pub fn output(&self) -> &Path {
+        self.output.as_ref().unwrap_or(&self.input)
+    }
+
+    pub fn is_in_place(&self) -> bool {
+        self.output.is_none()
+    }
+
     pub fn source(&self, entry: &Entry) -> PathBuf {
         self.input.join(&entry.path)
     }
 
-    pub fn destination(&self, path: &Path) -> PathBuf {
-        self.output.as_ref().unwrap_or(&self.input).join(path)
+    pub fn destination(&self, entry: &Entry) -> PathBuf {
+        self.output().join(&entry.path)
     }
 
     /// In place, symbolic links are not followed: marking would change files outside the site, or one file twice.
-    pub fn list(&self, warn: &mut impl FnMut(String)) -> Result<Vec<Entry>> {
-        let mut entries = Vec::new();
-        for found in WalkDir::new(&self.input).follow_links(self.output.is_some()).sort_by_file_name() {
-            let found = found.map_err(|cause| match (cause.path(), cause.io_error()) {
-                (Some(path), Some(inner)) => Error::io(path, inner),
-                _ => Error::io(&self.input, &cause),
-            })?;
-            let path = found.path().strip_prefix(&self.input).unwrap_or(found.path());
-            let name = path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
-            let entry = Entry { path: path.into(), name };
-            if found.file_type().is_file() {
-                entries.push(entry);
-            } else if found.depth() > 0 && found.path_is_symlink() && self.output.is_none() {
-                let holds_pages = entry.is_page() || found.path().is_dir();
-                let warning = format!("{}: a symbolic link is left alone; --out follows it", found.path().display());
-                holds_pages.then(|| warn(warning));
-            }
+    pub fn list(&self) -> Result<Listing> {
+        let listing = Listing::of(&self.input, !self.is_in_place())?;
+        for link in listing.links.iter().filter(|_| !self.is_in_place()).map(|link| self.source(link)) {
+            self.check_apart(&link, &link.canonicalize().map_err(|cause| Error::io(&link, cause))?)?;
         }
-        Ok(entries)
+        Ok(listing)
     }
 
-    /// At most `limit` bytes and one more.
-    pub fn read(&self, entry: &Entry, limit: usize) -> Result<Vec<u8>> {
-        let (path, mut bytes) = (self.source(entry), Vec::new());
-        let read = File::open(&path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
-        read.map_err(|cause| Error::io(&path, cause))?;
-        Ok(bytes)
-    }
-
-    /// Copies every file that is not one of `pages`.
-    pub fn copy_others(&self, files: &[Entry], pages: &[Page]) -> Result<()> {
-        let pages: HashSet<&Path> = pages.iter().map(|page| page.entry.path.as_path()).collect();
-        files.iter().filter(|file| !pages.contains(file.path.as_path())).try_for_each(|file| self.copy(file))
-    }
-
-    pub fn copy(&self, entry: &Entry) -> Result<()> {
-        if self.output.is_none() {
-            return Ok(());
+    fn check_apart(&self, input: &Path, real: &Path) -> Result<()> {
+        if self.real_output.starts_with(real) || real.starts_with(&self.real_output) {
+            let cause = format!("--out must lie apart from {}, neither in it nor around it", input.display());
+            return Err(Error::usage(cause).at(self.output().display()));
         }
-        let source = self.source(entry);
-        let mut original = File::open(&source).map_err(|cause| Error::io(&source, cause))?;
-        self.replace(&entry.path, |partial| io::copy(&mut original, &mut File::create(partial)?).map(drop))
+        Ok(())
     }
 
-    pub fn write(&self, path: impl AsRef<Path>, content: &str) -> Result<()> {
-        if fs::read(self.destination(path.as_ref())).is_ok_and(|old| old == content.as_bytes()) {
-            return Ok(());
-        }
-        self.replace(path.as_ref(), |partial| fs::write(partial, content))
+    /// Gives nothing for a file that the site does not have.
+    pub fn read_text(&self, path: &Path) -> Result<String> {
+        let path = self.input.join(path);
+        let bytes = if path.is_file() { fs::read(&path).map_err(|cause| Error::io(&path, cause))? } else { Vec::new() };
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
+}
 
-    /// The new file has the permissions of its counterpart in the input.
-    fn replace(&self, path: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
-        let (destination, original) = (self.destination(path), fs::metadata(self.input.join(path)).ok());
-        let folder = destination.parent().unwrap_or(&destination);
-        fs::create_dir_all(folder).map_err(|cause| Error::io(folder, cause))?;
-        files::replace(&destination, write)?;
-        let permitted = original.map_or(Ok(()), |original| fs::set_permissions(&destination, original.permissions()));
-        permitted.map_err(|cause| Error::io(&destination, cause))
-    }
+/// At most `limit` bytes and one more.
+pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|cause| Error::io(path, cause))?;
+    Ok(bytes)
 }
 
 /// Where a path leads, though its end may not exist yet.

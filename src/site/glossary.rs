@@ -1,30 +1,16 @@
 //! The glossary page, which needs no script.
 
 use std::collections::HashSet;
-use std::fs;
-use std::path::Path;
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use super::page::Page;
 use super::terms::{Term, Terms};
 use super::{GLOSSARY, urls, words};
-use crate::error::{Error, Result};
 
 const GENERATOR: &str = r#"<meta name="generator" content="definienda">"#;
 
-/// Refuses to write over a page of the site's own.
-pub fn check_replaceable(path: &Path) -> Result<()> {
-    match fs::read(path) {
-        // A minifier may have been over it.
-        Ok(page) if !String::from_utf8_lossy(&page).replace('"', "").contains("content=definienda") => {
-            Err(Error::input("the glossary would replace this page; move or rename it").at(path.display()))
-        }
-        _ => Ok(()),
-    }
-}
-
-pub fn html(pages: &[Page], terms: &Terms, language: &str) -> String {
+pub fn html(pages: &[Page], terms: &Terms, language: &str, is_noindex: bool) -> String {
     let groups: Vec<&[Term]> = terms.list.chunk_by(|a, b| initial(a) == initial(b)).collect();
     let letters = groups.iter().map(|group| format!("<a href=\"#letter-{0}\">{0}</a>", initial(&group[0])));
     let sections = groups.iter().map(|group| {
@@ -37,7 +23,7 @@ pub fn html(pages: &[Page], terms: &Terms, language: &str) -> String {
 <html lang="{language}">
 <head>
 <meta charset="utf-8">
-{GENERATOR}
+{GENERATOR}{robots}
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Glossary</title>
 <link rel="stylesheet" href="glossary.css">
@@ -51,6 +37,7 @@ pub fn html(pages: &[Page], terms: &Terms, language: &str) -> String {
 </html>
 "#,
         language = encode_double_quoted_attribute(language),
+        robots = if is_noindex { "\n<meta name=\"robots\" content=\"noindex\">" } else { "" },
         home = home.unwrap_or_default(),
         letters = letters.collect::<Vec<_>>().join(" "),
         sections = if groups.is_empty() { "<p>No terms.</p>\n".into() } else { sections.collect::<String>() },

@@ -8,13 +8,13 @@ use super::definitions::Definition;
 use super::page::Page;
 use super::uses::Link;
 use super::{CARDS, urls};
-use crate::markup::{Prose, Tree};
+use crate::markup::{Prose, Roles, Tree};
 
 const TERM: &str = "definienda-term";
 const USE: &str = "definienda-use";
 /// Gives an id to the author's own `<dfn>`.
 const ANCHOR: &str = "definienda-anchor";
-const SCRIPT: &str = "definienda-cards";
+pub const SCRIPT: &str = "definienda-cards";
 
 struct Mark {
     around: Range<usize>,
@@ -28,9 +28,13 @@ pub fn insert<'a>(
     definitions: impl Iterator<Item = (&'a Definition, &'a str)>,
     links: &[Link],
 ) -> String {
-    let mut marks = Vec::new();
+    let (mut marks, is_ascii) = (Vec::new(), prose.tree.source.is_ascii());
     for (definition, id) in definitions.filter(|(definition, _)| definition.id.is_none()) {
-        let mut id = Some(format!("id=\"{}\" ", encode_double_quoted_attribute(id)));
+        // A page that is all ASCII may declare any encoding.
+        let escape =
+            |sign: char| if is_ascii && !sign.is_ascii() { format!("&#{};", sign as u32) } else { sign.into() };
+        let id: String = encode_double_quoted_attribute(id).chars().map(escape).collect();
+        let mut id = Some(format!("id=\"{id}\" "));
         let mut attributes = |class| format!("{}class=\"{class}\"", id.take().unwrap_or_default());
         if let Some(node) = definition.node {
             let start = prose.tree[node].inner.start;
@@ -67,8 +71,21 @@ fn script(prose: &Prose, page: &Page, others: &[Mark]) -> Mark {
     let position = head.map(|head| tree[head].inner.end).or_else(|| Some(tree[title()?].outer.end));
     let position = position.unwrap_or_else(|| prose.start());
     let position = others.iter().map(|mark| mark.around.start).fold(position, usize::min);
-    let attributes = format!("class=\"{SCRIPT}\" defer src=\"{}\"", urls::relative(&page.url, CARDS));
+    let is_xml = tree.first(|node| node.name == "html" && node.attribute("xmlns").is_some()).is_some();
+    let defer = if is_xml { "defer=\"defer\"" } else { "defer" };
+    let attributes = format!("class=\"{SCRIPT}\" {defer} src=\"{}\"", urls::relative(&page.url, CARDS));
     Mark { around: position..position, name: "script", attributes }
+}
+
+/// A page without the marks of earlier runs on this site. Those of a site inside it, with cards of its own, stay.
+pub fn without_ours(source: String, page: &str, roles: &Roles) -> String {
+    let Some(Ok(tree)) = source.contains("definienda-").then(|| Tree::parse(source.clone(), roles)) else {
+        return source;
+    };
+    let script = tree.first(|node| node.attribute("class").is_some_and(|class| class == SCRIPT));
+    let address = script.and_then(|id| tree[id].attribute("src"));
+    let is_ours = address.is_none_or(|address| urls::targets(page, &address).iter().any(|target| target == CARDS));
+    is_ours.then(|| remove(&tree)).flatten().unwrap_or(source)
 }
 
 /// The source without the marks of an earlier run, if it has any.

@@ -5,46 +5,72 @@
 
 mod cache;
 mod catalog;
+mod compression;
 mod config;
 mod definitions;
+mod exclude;
 mod finder;
 mod folder;
 mod glossary;
 mod marks;
 mod order;
+mod output;
 mod page;
+mod plan;
+mod record;
+mod styles;
+mod survey;
 mod terms;
+mod unlisted;
 mod urls;
 mod uses;
 mod wishes;
 mod words;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
-
-use globset::GlobSet;
 
 use crate::error::{Error, Result};
 use crate::markup::{Role, Roles};
 use config::Config;
 pub use finder::Finder;
-use folder::{Entry, Folder};
+use folder::{Entry, Folder, Listing};
+use output::Output;
+use page::PageReader;
 pub use page::Skip;
-use page::{Page, PageReader};
+use plan::Plan;
+use record::Record;
+use survey::Survey;
 use terms::Terms;
+use unlisted::HostRules;
 use uses::Matcher;
 
 const GLOSSARY: &str = "definienda/glossary.html";
+const GLOSSARY_STYLE: &str = "definienda/glossary.css";
+const CATALOG: &str = "definienda/terms.json";
+const CATALOG_SCRIPT: &str = "definienda/terms.js";
 const CARDS: &str = "definienda/cards.js";
+const RECORD: &str = "definienda/written.txt";
 
 pub struct Options {
     pub input: PathBuf,
     pub output: Option<PathBuf>,
     pub selector: Option<String>,
     pub ignore: Vec<String>,
-    pub exclude: GlobSet,
+    pub exclude: Vec<String>,
     pub config: Option<PathBuf>,
+    pub model: PathBuf,
     pub terms_only: bool,
+    pub overwrite: bool,
+}
+
+impl Options {
+    /// The files that are read besides the site's.
+    fn other_inputs(&self) -> impl Iterator<Item = PathBuf> {
+        let of_model = fs::read_dir(&self.model).into_iter().flatten().flatten().map(|file| file.path());
+        of_model.chain(self.config.clone())
+    }
 }
 
 pub enum Event {
@@ -56,6 +82,8 @@ pub enum Event {
 pub struct Summary {
     pub pages: usize,
     pub skipped: BTreeMap<Skip, Vec<String>>,
+    /// The pages in `--out` that the site no longer has.
+    pub leftovers: Vec<String>,
     pub passages: usize,
     /// Those that the model had to read.
     pub new_passages: usize,
@@ -71,7 +99,10 @@ pub struct Summary {
 
 pub struct Site {
     folder: Folder,
-    files: Vec<Entry>,
+    listing: Listing,
+    excluded: HashSet<PathBuf>,
+    host_rules: HostRules,
+    plan: Plan,
     roles: Roles,
     config: Config,
     options: Options,
@@ -82,16 +113,25 @@ impl Site {
     pub fn open(options: Options, report: &mut impl FnMut(Event)) -> Result<Self> {
         let mut roles = Roles::default();
         options.selector.iter().try_for_each(|css| roles.add(Role::Selected, css))?;
-        options.ignore.iter().try_for_each(|css| roles.add(Role::Ignored, css))?;
+        options.ignore.iter().try_for_each(|css| roles.add(Role::Excluded, css))?;
         let config = Config::read(options.config.as_deref())?;
         let folder = Folder::new(&options.input, options.output.as_deref())?;
-        let files = folder.list(&mut |warning| report(Event::Warning(warning)))?;
-        if !files.iter().any(Entry::is_page) {
+        let listing = folder.list()?;
+        if !listing.files.iter().any(Entry::is_page) {
             let cause = "there is no HTML page here; name the folder that the site's generator wrote";
             return Err(Error::input(cause).at(options.input.display()));
         }
-        glossary::check_replaceable(&options.input.join(GLOSSARY))?;
-        Ok(Self { folder, files, roles, config, options })
+        let excluded = exclude::resolve(&options.exclude, &folder, &listing)?;
+        let host_rules = HostRules::read(&folder, &listing)?;
+        let plan = Plan::new(&folder, &listing, &Record::read(folder.output()), &options)?;
+        let site = Self { folder, listing, excluded, host_rules, plan, roles, config, options };
+        for link in site.listing.links.iter().filter(|link| site.folder.is_in_place() && !site.is_excluded(link)) {
+            let path = site.folder.source(link);
+            if link.is_page() || path.is_dir() {
+                report(Event::Warning(format!("{}: a symbolic link is left alone; --out follows it", path.display())));
+            }
+        }
+        Ok(site)
     }
 
     /// Tells this site from others, wherever the command is run.
@@ -100,96 +140,95 @@ impl Site {
     }
 
     pub fn mark(&self, mut finder: Finder, report: &mut impl FnMut(Event)) -> Result<Summary> {
-        let reader = PageReader { roles: &self.roles, config: &self.config };
-        let mut summary = Summary { glossary: self.folder.destination(GLOSSARY.as_ref()), ..Summary::default() };
-        let mut pages = self.survey(&reader, &mut finder, &mut summary, report)?;
-        order::sort(&mut pages);
-        let terms = Terms::gather(&pages, &self.config, |word| finder.is_everyday(word), report)?;
+        let reader = PageReader::new(&self.folder, &self.roles, &self.config);
+        let mut survey = Survey::take(self, &reader, &mut finder, report)?;
+        self.check(&survey, &reader, report)?;
+        order::sort(&mut survey.pages);
+        let terms = Terms::gather(&survey.pages, &self.config, |word| finder.is_everyday(word), report)?;
+        let mut summary = Summary::default();
         (summary.passages, summary.new_passages) = finder.finish(report);
 
-        // Before the pages, so that a page never asks for a file that is not there yet.
-        self.folder.copy_others(&self.files, &pages)?;
-        self.write_own_files(&pages, &terms)?;
-        let matcher = Matcher::new(&terms);
+        let mut output = Output::begin(&self.folder, &self.plan, self.options.overwrite)?;
+        self.write_own_files(&survey, &terms, &mut output)?;
+        let (pages, matcher) = (&survey.pages, Matcher::new(&terms));
         for (index, page) in pages.iter().enumerate() {
-            if self.options.terms_only || page.hydrates {
-                self.folder.copy(&page.entry)?;
-            } else {
-                let prose = reader.reread(page, &self.folder)?;
-                let links = matcher.links(&pages, index, &prose);
+            // The marks of an earlier run may lead to what is now excluded, so they never stay as they are.
+            if !page.hydrates && (!self.options.terms_only || page.has_marks && self.plan.has_cards()) {
+                let prose = reader.reread(page)?;
+                let links = matcher.links(pages, index, &prose);
                 summary.links += links.len();
                 summary.marked_pages += 1;
-                self.folder.write(&page.entry.path, &marks::insert(&prose, page, terms.on_page(index), &links))?;
+                let marked = marks::insert(&prose, page, terms.on_page(index), &links);
+                output.write(&page.entry, &marked, Some(&prose.tree.source))?;
+            } else {
+                self.write_unmarked(&page.entry, &self.folder.source(&page.entry), &mut output)?;
             }
             report(Event::Progress { stage: "Writing", done: index + 1, total: pages.len() });
         }
+        for entry in survey.skipped.values().flatten() {
+            self.write_unmarked(entry, &self.folder.source(entry), &mut output)?;
+        }
+        for entry in &self.plan.leftovers {
+            self.write_unmarked(entry, &self.folder.destination(entry), &mut output)?;
+        }
+        output.finish()?.into_iter().for_each(|warning| report(Event::Warning(warning)));
 
         let definitions = || terms.list.iter().flat_map(|term| &term.definitions);
+        let names = |entries: &[&Entry]| entries.iter().map(|entry| entry.name.clone()).collect();
         Ok(Summary {
             pages: pages.len(),
+            skipped: survey.skipped.iter().map(|(&reason, entries)| (reason, names(entries))).collect(),
+            leftovers: self.plan.leftovers.iter().map(|entry| entry.name.clone()).collect(),
             terms: terms.list.len(),
             definitions: definitions().count(),
             authored: definitions().filter(|definition| definition.is_authored()).count(),
             everyday: terms.list.iter().filter(|term| term.is_everyday).map(|term| term.name.text.clone()).collect(),
+            glossary: self.folder.destination(&Entry::named(GLOSSARY)),
             ..summary
         })
     }
 
-    fn survey(
-        &self,
-        reader: &PageReader,
-        finder: &mut Finder,
-        summary: &mut Summary,
-        report: &mut impl FnMut(Event),
-    ) -> Result<Vec<Page>> {
-        let entries: Vec<&Entry> =
-            self.files.iter().filter(|entry| entry.is_page() && entry.name != GLOSSARY).collect();
-        let mut pages = Vec::new();
-        for (index, &entry) in entries.iter().enumerate() {
-            let is_excluded = entry.path.ancestors().any(|path| self.options.exclude.is_match(path));
-            let skip = match is_excluded {
-                true => Some(Skip::Excluded),
-                false => match reader.read(entry, &self.folder)? {
-                    Ok((page, prose)) => {
-                        let found = finder.find(&prose).map_err(|error| error.at(&entry.name))?;
-                        pages.push(definitions::survey(page, &prose, &found, &self.config));
-                        None
-                    }
-                    Err(refusal) => {
-                        refusal.warning.into_iter().for_each(|warning| report(Event::Warning(warning)));
-                        Some(refusal.skip)
-                    }
-                },
-            };
-            skip.into_iter().for_each(|skip| summary.skipped.entry(skip).or_default().push(entry.name.clone()));
-            report(Event::Progress { stage: "Reading", done: index + 1, total: entries.len() });
-        }
+    fn is_excluded(&self, entry: &Entry) -> bool {
+        entry.path.ancestors().any(|path| self.excluded.contains(path))
+    }
 
-        if let (Some(selector), true) = (&self.options.selector, pages.is_empty())
-            && summary.skipped.contains_key(&Skip::NoProse)
+    /// Whether the options fit the pages.
+    fn check(&self, survey: &Survey, reader: &PageReader, report: &mut impl FnMut(Event)) -> Result<()> {
+        if let (Some(selector), true) = (&self.options.selector, survey.pages.is_empty())
+            && survey.skipped.contains_key(&Skip::NoProse)
         {
             return Err(Error::usage(format_args!("--selector {selector:?} finds no text on any page")));
         }
-        if let (Some(page), false) = (pages.iter().find(|page| page.hydrates), self.options.terms_only) {
+        for (_, css) in self.options.ignore.iter().enumerate().filter(|&(index, _)| !reader.has_ignored(index)) {
+            report(Event::Warning(format!("--ignore {css:?} matches nothing on any page")));
+        }
+        if let (Some(page), false) = (survey.pages.iter().find(|page| page.hydrates), self.options.terms_only) {
             report(Event::Warning(format!(
                 "{} hydrates: its scripts would throw inserted markup away, so such pages are left unmarked. \
                  Use --terms-only, and give definienda/terms.json to the widget as data-terms",
                 page.entry.name
             )));
         }
-        Ok(pages)
+        Ok(())
     }
 
-    fn write_own_files(&self, pages: &[Page], terms: &Terms) -> Result<()> {
-        let json = catalog::json(pages, terms)?;
-        self.folder.write("definienda/terms.json", &json)?;
-        self.folder.write("definienda/glossary.css", include_str!("glossary.css"))?;
-        self.folder.write(GLOSSARY, &glossary::html(pages, terms, &self.config.language))?;
-        if !self.options.terms_only {
-            // A page on file:// may load a script, but not fetch.
-            self.folder.write("definienda/terms.js", &format!("self.definiendaTerms={json};"))?;
-            self.folder.write(CARDS, include_str!("../../assets/cards.js"))?;
+    fn write_own_files(&self, survey: &Survey, terms: &Terms, output: &mut Output) -> Result<()> {
+        let json = catalog::json(&survey.pages, terms)?;
+        let mut write = |name, content: &str| output.write(&Entry::named(name), content, None);
+        write(CATALOG, &json)?;
+        write(GLOSSARY_STYLE, include_str!("glossary.css"))?;
+        write(GLOSSARY, &glossary::html(&survey.pages, terms, &self.config.language, survey.is_noindex))?;
+        if self.plan.has_cards() {
+            write(CATALOG_SCRIPT, &catalog::script(&json))?;
+            write(CARDS, include_str!("../../assets/cards.js"))?;
         }
         Ok(())
+    }
+
+    /// Writes the page at `path` as it was before any run. One that is no text can't have been marked.
+    fn write_unmarked(&self, entry: &Entry, path: &Path, output: &mut Output) -> Result<()> {
+        let Some(source) = page::read_marked(path)? else { return Ok(()) };
+        let original = marks::without_ours(source, &entry.name, &self.roles);
+        output.write(entry, &original, Some(&original))
     }
 }

@@ -7,7 +7,7 @@ use super::definitions::Origin;
 use super::page::Page;
 use super::terms::{Placed, Term, Terms};
 use super::words::{self, Word, is_acronym};
-use crate::markup::{Passage, Prose, Role};
+use crate::markup::{MachineText, Passage, Prose, Role};
 
 pub struct Link<'a> {
     pub passage: usize,
@@ -61,6 +61,10 @@ impl<'a> Matcher<'a> {
                 if is_definition || linked.contains(&(passage.section, term)) {
                     continue;
                 }
+                // In a flex or grid container, a link would tear its line apart.
+                if prose.is_arranged(index, &range) {
+                    continue;
+                }
                 let Some(target) = target(&self.terms.list[term], pages, page, index) else { continue };
                 // The author's own link or tooltip has served this section.
                 linked.insert((passage.section, term));
@@ -73,7 +77,7 @@ impl<'a> Matcher<'a> {
         links
     }
 
-    /// Longest first, from left to right, and never a part of a hyphenated word.
+    /// Longest first, from left to right, and never a part of a hyphenated word or an address.
     fn uses(&self, passage: &Passage) -> Vec<(usize, Range<usize>)> {
         let words = words::split(&passage.text, &passage.insets);
         let (mut uses, mut rest) = (Vec::new(), &words[..]);
@@ -84,6 +88,10 @@ impl<'a> Matcher<'a> {
         }
         // A formula may be a part of a use, but not all of it.
         uses.retain(|(_, range)| passage.insets_in(range).iter().all(|inset| inset.range != *range));
+        if !uses.is_empty() {
+            let machine_text = MachineText::of(passage);
+            uses.retain(|(_, range)| !machine_text.is_cut_by(range));
+        }
         uses
     }
 

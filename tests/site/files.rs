@@ -13,9 +13,10 @@ fn out_gets_the_whole_site_and_the_input_stays() {
     let before = site.files("");
     site.mark(&["--out", "new/out"]);
     assert_eq!(site.files(""), before);
-    let out = site.files("../new/out");
     site.mark(&[]);
-    assert_eq!(out, site.files(""));
+    let [mut out, mut in_place] = ["../new/out", ""].map(|folder| site.files(folder));
+    assert_ne!(out.remove("definienda/written.txt"), in_place.remove("definienda/written.txt"));
+    assert_eq!(out, in_place);
     assert_eq!(out["img/.hidden.png"], b"\x89PNG");
 }
 
@@ -96,10 +97,6 @@ fn folders_that_would_come_to_harm_are_refused() {
         assert_eq!(run.status, Some(2));
         assert_has(&run.err, "--out must lie apart from site");
     }
-    site.write("definienda/glossary.html", "<p>Mine.</p>");
-    let before = site.files("");
-    assert_has(&site.run(&[]).err, "glossary.html: the glossary would replace this page");
-    assert_eq!(site.files(""), before);
     assert_has(&Site::new(&[("index.md", D)]).run(&[]).err, "site: there is no HTML page here");
 }
 

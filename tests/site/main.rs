@@ -5,9 +5,12 @@
 mod config;
 mod excerpts;
 mod files;
+mod hidden;
 mod links;
+mod ownership;
 mod pages;
 mod properties;
 #[path = "../native/scratch.rs"]
 mod scratch;
 mod support;
+mod unlisted;

@@ -86,8 +86,9 @@ fn code_navigation_scripts_and_headings_are_left_alone() {
 
 #[test]
 fn closed_details_and_inactive_tabs_are_read() {
-    let site =
-        Site::of(&format!("<details><summary>More</summary>{D}</details><div hidden>The Betti poset {BETTI}</div>"));
+    let site = Site::of(&format!(
+        "<details><summary>More</summary>{D}</details><div hidden role=tabpanel>The Betti poset {BETTI}</div>"
+    ));
     site.mark(&[]);
     assert_eq!(site.terms(), ["Betti poset", "bipartite"]);
 }

@@ -1,0 +1,63 @@
+//! Text that a program reads, and that a tag put into it would spoil.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::formula;
+use super::passage::Passage;
+use super::roles::Role;
+use super::tree::{NodeId, Tree};
+
+static IN_PROSE: LazyLock<Regex> = LazyLock::new(|| {
+    let patterns = [
+        // A template's expression, AsciiMath, and TeX outside a formula.
+        r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|\$\{[^{}]*\}|`[^`'\s][^`']*`|\\[a-z]+\{[^{}]*\}",
+        r"(?:[a-z]+://|www\.|mailto:|doi:|urn:)\S*[WORD/]",
+        // A mail address, a file's name, a path, an identifier or a setting.
+        r"[NAME]*(?:[WORD][_=\\][WORD]|(?:@|::)[WORD]|\.[a-z]{2}|/[NAME]*/|[WORD]\(\))(?:[NAME]*[WORD])?",
+        // An option, a tag, or a path from the root.
+        r"(?-u:\B)(?:--|[#/_])[WORD](?:[NAME]*[WORD])?",
+    ];
+    let pattern = patterns.join("|").replace("NAME", r"WORD@./\\:=+~#\-").replace("WORD", "0-9A-Za-z_");
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+/// The addresses, names of files and the like in a passage.
+pub struct MachineText(Vec<Range<usize>>);
+
+impl MachineText {
+    pub fn of(passage: &Passage) -> Self {
+        // A formula's TeX is full of such signs.
+        let mut text = passage.text.clone();
+        passage.insets.iter().for_each(|inset| text.replace_range(inset.range.clone(), &"$".repeat(inset.range.len())));
+        Self(IN_PROSE.find_iter(&text).map(|found| found.range()).collect())
+    }
+
+    /// Whether a phrase starts or ends inside one. A term such as "Node.js" may hold one whole.
+    pub fn is_cut_by(&self, phrase: &Range<usize>) -> bool {
+        [phrase.start, phrase.end].into_iter().any(|edge| {
+            let next = self.0.get(self.0.partition_point(|range| range.end <= edge));
+            next.is_some_and(|range| range.start < edge)
+        })
+    }
+}
+
+impl Tree {
+    /// Whether an element that no convention names looks like a script's input: a custom element, or a `div` with
+    /// an attribute, that holds only text, with the signs of source code and no full stop at its end.
+    pub(super) fn is_script_input(&self, id: NodeId) -> bool {
+        let node = &self[id];
+        let is_hook = node.name.contains('-') || node.name == "div" && node.attribute_names().next().is_some();
+        if !is_hook || node.is(Role::DefinitionBox) || !self.children(id).all(|child| self[child].is_text()) {
+            return false;
+        }
+        let mut text = self.text(id);
+        for formula in Vec::from_iter(formula::in_text(&text, 0..text.len())) {
+            text.replace_range(formula.range.clone(), &"x".repeat(formula.range.len()));
+        }
+        let has_sentence = text.trim_end().ends_with(['.', '?', '!']);
+        !has_sentence && ["->", "=>", "{", "@start", ";\n", "()"].iter().any(|sign| text.contains(sign))
+    }
+}

@@ -1,0 +1,67 @@
+//! Finding a page's style sheets: its own, and those of the site that it links or imports.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::folder::Folder;
+use super::urls;
+use crate::error::Result;
+use crate::markup::{Media, StyleSheet, Tree};
+
+/// Each file is parsed once for the whole site.
+#[derive(Default)]
+pub struct Styles {
+    parsed: RefCell<HashMap<(String, Media), Rc<StyleSheet>>>,
+}
+
+/// A page's sheets in the order in which they apply, and the files that they came from.
+#[derive(Default)]
+struct Found {
+    sheets: Vec<Rc<StyleSheet>>,
+    names: HashSet<String>,
+}
+
+impl Styles {
+    pub fn apply(&self, tree: &mut Tree, page: &str, folder: &Folder) -> Result<()> {
+        let mut found = Found::default();
+        for (_, node) in tree.elements().filter(|(_, node)| node.name == "style" || node.name == "link") {
+            // A sheet that loads late starts as one for printing.
+            let media = node.attribute("media").filter(|_| node.attribute("onload").is_none());
+            let media = Media::of(&media.unwrap_or_default());
+            if node.name == "style" {
+                let sheet = Rc::new(StyleSheet::parse(&tree.source[node.inner.clone()], media));
+                self.add(sheet, page, folder, &mut found)?;
+            } else if node.attribute("rel").is_some_and(|rel| is_for_style(&rel.to_lowercase())) {
+                self.follow(&node.attribute("href").unwrap_or_default(), media, page, folder, &mut found)?;
+            }
+        }
+        tree.apply_styles(found.sheets.iter().map(Rc::as_ref));
+        Ok(())
+    }
+
+    fn add(&self, sheet: Rc<StyleSheet>, name: &str, folder: &Folder, found: &mut Found) -> Result<()> {
+        sheet.imports.iter().try_for_each(|(href, media)| self.follow(href, *media, name, folder, found))?;
+        found.sheets.push(sheet);
+        Ok(())
+    }
+
+    fn follow(&self, href: &str, media: Media, from: &str, folder: &Folder, found: &mut Found) -> Result<()> {
+        let name = urls::targets(from, href).into_iter().find(|name| folder.input().join(name).is_file());
+        let Some(name) = name.filter(|name| media != Media::Never && found.names.insert(name.clone())) else {
+            return Ok(());
+        };
+        let key = (name, media);
+        let known = self.parsed.borrow().get(&key).cloned();
+        let sheet = match known {
+            Some(sheet) => sheet,
+            None => Rc::new(StyleSheet::parse(&folder.read_text(key.0.as_ref())?, media)),
+        };
+        self.parsed.borrow_mut().insert(key.clone(), Rc::clone(&sheet));
+        self.add(sheet, &key.0, folder, found)
+    }
+}
+
+fn is_for_style(rel: &str) -> bool {
+    rel.contains("stylesheet") && !rel.contains("alternate")
+}

@@ -1,0 +1,79 @@
+//! The first pass: which pages take part, and what each defines.
+
+use std::collections::BTreeMap;
+
+use super::finder::Finder;
+use super::folder::Entry;
+use super::page::{Page, PageReader, Reading, Skip};
+use super::unlisted::{Sign, Signs};
+use super::{Event, GLOSSARY, Site, definitions};
+use crate::error::Result;
+use crate::markup::Prose;
+
+#[derive(Default)]
+pub struct Survey<'a> {
+    pub pages: Vec<Page>,
+    pub skipped: BTreeMap<Skip, Vec<&'a Entry>>,
+    /// Whether every page asks not to be indexed, as in a preview.
+    pub is_noindex: bool,
+}
+
+impl<'a> Survey<'a> {
+    pub fn take(
+        site: &'a Site,
+        reader: &PageReader,
+        finder: &mut Finder,
+        report: &mut impl FnMut(Event),
+    ) -> Result<Self> {
+        let entries =
+            Vec::from_iter(site.listing.files.iter().filter(|entry| entry.is_page() && entry.name != GLOSSARY));
+        let mut survey = Self::default();
+        // A sign that every page has, as in a preview, sets none apart. The glossary must be behind it too.
+        let mut common = site.host_rules.signs(GLOSSARY);
+        common.extend([Sign::Noindex, Sign::Draft]);
+        let mut waiting = Vec::<(&Entry, Signs)>::new();
+        for &entry in &entries {
+            let Reading { mut signs, is_content, page } = reader.read(entry)?;
+            signs.extend(site.host_rules.signs(&entry.name));
+            if is_content {
+                common.retain(|sign| signs.contains(sign));
+            }
+            match page {
+                _ if site.is_excluded(entry) => survey.skip(entry, Skip::Excluded),
+                Ok(_) if !signs.is_empty() => waiting.push((entry, signs)),
+                Ok((page, prose)) => survey.add(page, &prose, site, finder)?,
+                Err(refusal) => {
+                    refusal.warning.into_iter().for_each(|warning| report(Event::Warning(warning)));
+                    survey.skip(entry, refusal.skip);
+                }
+            }
+            if waiting.last().is_none_or(|&(last, _)| last.path != entry.path) {
+                report(survey.progress(entries.len()));
+            }
+        }
+        for (entry, signs) in waiting {
+            match signs.is_subset(&common).then(|| reader.read(entry)).transpose()? {
+                Some(Reading { page: Ok((page, prose)), .. }) => survey.add(page, &prose, site, finder)?,
+                _ => survey.skip(entry, Skip::Unlisted),
+            }
+            report(survey.progress(entries.len()));
+        }
+        survey.is_noindex = common.contains(&Sign::Noindex);
+        Ok(survey)
+    }
+
+    fn add(&mut self, page: Page, prose: &Prose, site: &Site, finder: &mut Finder) -> Result<()> {
+        let found = finder.find(prose).map_err(|error| error.at(&page.entry.name))?;
+        self.pages.push(definitions::survey(page, prose, &found, &site.config));
+        Ok(())
+    }
+
+    fn skip(&mut self, entry: &'a Entry, reason: Skip) {
+        self.skipped.entry(reason).or_default().push(entry);
+    }
+
+    fn progress(&self, total: usize) -> Event {
+        let done = self.pages.len() + self.skipped.values().map(Vec::len).sum::<usize>();
+        Event::Progress { stage: "Reading", done, total }
+    }
+}
