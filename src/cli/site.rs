@@ -3,10 +3,11 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{MinScoreArgument, ModelArguments, print, tell};
+use super::{MinScoreArgument, ModelArguments, inputs, print, tell};
 use crate::bundle::Bundle;
 use crate::bundle::Task;
 use crate::error::Result;
+use crate::files::Output;
 use crate::site::{Event, Finder, Options, Site, Summary};
 
 /// A log that is not a terminal gets a line after this many pages, or this long.
@@ -58,18 +59,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
         arguments;
     let mut progress = Progress::new();
     let mut report = |event| progress.show(event);
-    let options = Options {
-        input,
-        output: out,
-        selector,
-        ignore,
-        exclude,
-        config,
-        model: model.model.clone(),
-        terms_only,
-        overwrite,
-    };
+    let guard = inputs::guard(&config, [&model.model], overwrite);
+    let options = Options { input, output: out, selector, ignore, exclude, config, terms_only, overwrite };
     let site = Site::open(options, &mut report)?;
+    guard.check(&Vec::from_iter(site.replaced().iter().cloned().map(|(path, is_own)| Output { path, is_own })))?;
 
     let mut finder =
         Finder::new(model.device.load_for(Task::Tag, &model.model, min_score)?, &Bundle::find(&model.model)?)?;

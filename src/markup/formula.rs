@@ -73,7 +73,10 @@ pub fn in_element(tree: &Tree, id: NodeId) -> (InsetKind, String, Option<NodeId>
     match delimited {
         Some(inset) if inset.kind == InsetKind::DisplayFormula => (inset.kind, inset.content, mathml),
         Some(inset) => (kind, inset.content, mathml),
-        None if mathml.is_some() && annotation.is_none() => (kind, tex.to_owned(), mathml),
+        // Text that is already rendered may say "5%".
+        None if mathml.is_some() && annotation.is_none() || !tex.contains(" %") && !tex.contains('\n') => {
+            (kind, tex.to_owned(), mathml)
+        }
         None => (kind, printed(tex), mathml),
     }
 }

@@ -47,6 +47,13 @@ impl Listing {
                 _ => Error::io(root, &cause),
             })?;
             let entry = Entry::at(found.path().strip_prefix(root).unwrap_or(found.path()));
+            // The lock, and what a killed run left half written.
+            if [".definienda.", ".definienda-"]
+                .iter()
+                .any(|start| found.file_name().to_string_lossy().starts_with(start))
+            {
+                continue;
+            }
             if found.path_is_symlink() {
                 listing.links.push(entry.clone());
             }

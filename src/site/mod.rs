@@ -28,10 +28,10 @@ mod wishes;
 mod words;
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::files::Lock;
 use crate::markup::{Role, Roles};
 use config::Config;
 pub use finder::Finder;
@@ -40,7 +40,6 @@ use output::Output;
 use page::PageReader;
 pub use page::Skip;
 use plan::Plan;
-use record::Record;
 use survey::Survey;
 use terms::Terms;
 use unlisted::HostRules;
@@ -60,17 +59,8 @@ pub struct Options {
     pub ignore: Vec<String>,
     pub exclude: Vec<String>,
     pub config: Option<PathBuf>,
-    pub model: PathBuf,
     pub terms_only: bool,
     pub overwrite: bool,
-}
-
-impl Options {
-    /// The files that are read besides the site's.
-    fn other_inputs(&self) -> impl Iterator<Item = PathBuf> {
-        let of_model = fs::read_dir(&self.model).into_iter().flatten().flatten().map(|file| file.path());
-        of_model.chain(self.config.clone())
-    }
 }
 
 pub enum Event {
@@ -106,16 +96,18 @@ pub struct Site {
     roles: Roles,
     config: Config,
     options: Options,
+    _lock: Lock,
 }
 
 impl Site {
-    /// Checks all that can be checked before a model is loaded.
+    /// Takes the output folder, and checks all that can be checked before a model is loaded.
     pub fn open(options: Options, report: &mut impl FnMut(Event)) -> Result<Self> {
         let mut roles = Roles::default();
         options.selector.iter().try_for_each(|css| roles.add(Role::Selected, css))?;
         options.ignore.iter().try_for_each(|css| roles.add(Role::Excluded, css))?;
         let config = Config::read(options.config.as_deref())?;
         let folder = Folder::new(&options.input, options.output.as_deref())?;
+        let _lock = Lock::new(folder.output())?;
         let listing = folder.list()?;
         if !listing.files.iter().any(Entry::is_page) {
             let cause = "there is no HTML page here; name the folder that the site's generator wrote";
@@ -123,8 +115,8 @@ impl Site {
         }
         let excluded = exclude::resolve(&options.exclude, &folder, &listing)?;
         let host_rules = HostRules::read(&folder, &listing)?;
-        let plan = Plan::new(&folder, &listing, &Record::read(folder.output()), &options)?;
-        let site = Self { folder, listing, excluded, host_rules, plan, roles, config, options };
+        let plan = Plan::new(&folder, &listing, options.terms_only)?;
+        let site = Self { folder, listing, excluded, host_rules, plan, roles, config, options, _lock };
         for link in site.listing.links.iter().filter(|link| site.folder.is_in_place() && !site.is_excluded(link)) {
             let path = site.folder.source(link);
             if link.is_page() || path.is_dir() {
@@ -132,6 +124,11 @@ impl Site {
             }
         }
         Ok(site)
+    }
+
+    /// The files that marking would replace, each with whether an earlier run wrote it.
+    pub fn replaced(&self) -> &[(PathBuf, bool)] {
+        &self.plan.replaced
     }
 
     /// Tells this site from others, wherever the command is run.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::RECORD;
 use super::compression::Compression;
@@ -40,7 +40,8 @@ impl<'a> Output<'a> {
     pub fn finish(mut self) -> Result<Vec<String>> {
         let plan = self.plan;
         plan.copies.iter().try_for_each(|entry| self.copy(entry))?;
-        plan.own.iter().chain(&plan.copies).chain(&plan.leftovers).try_for_each(|entry| self.record.note(entry))?;
+        let noted = Vec::from_iter(plan.leftovers.iter().filter(|entry| self.record.names(entry)));
+        plan.own.iter().chain(&plan.copies).chain(noted).try_for_each(|entry| self.record.note(entry))?;
         self.write_record()?;
         Ok(self.warnings)
     }
@@ -67,8 +68,13 @@ impl<'a> Output<'a> {
                 let bytes = compression.compress(content.as_bytes()).map_err(|cause| Error::io(&destination, cause))?;
                 self.write_bytes(&sibling, &bytes)?;
             } else {
-                let cause = if is_writable { "is no copy of" } else { "is not a plain file, and differs from" };
-                self.warnings.push(format!("{} {cause} {}, so it stays as it is", path.display(), entry.name));
+                let cause = match is_writable {
+                    true => {
+                        format!("this is no copy of {}, so it stays as it is; --overwrite makes it one", entry.name)
+                    }
+                    false => format!("this differs from {}, but is no plain file and stays as it is", entry.name),
+                };
+                self.warnings.push(format!("{}: {cause}", path.display()));
             }
         }
         Ok(())
@@ -98,14 +104,11 @@ impl<'a> Output<'a> {
         self.replace(entry, |file| io::copy(&mut original, file).map(drop))
     }
 
-    /// A new file has the permissions of its counterpart in the input.
+    /// A new file has the mode of its counterpart in the input.
     fn replace(&self, entry: &Entry, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
         let destination = self.folder.destination(entry);
-        let model = fs::metadata(&destination).or_else(|_| fs::metadata(self.folder.source(entry))).ok();
         let folder = destination.parent().unwrap_or(&destination);
         fs::create_dir_all(folder).map_err(|cause| Error::io(folder, cause))?;
-        files::replace(&destination, |partial: &Path| write(&mut File::create(partial)?))?;
-        let permitted = model.map_or(Ok(()), |model| fs::set_permissions(&destination, model.permissions()));
-        permitted.map_err(|cause| Error::io(&destination, cause))
+        files::replace_like(&destination, &self.folder.source(entry), |partial| write(&mut File::create(partial)?))
     }
 }

@@ -55,6 +55,15 @@ impl Record {
         })
     }
 
+    pub fn names(&self, entry: &Entry) -> bool {
+        self.files.contains_key(&hash(entry.name.as_bytes()))
+    }
+
+    /// Whether a run put a page there, though the site no longer has it.
+    pub fn has_leftover(&self, entry: &Entry) -> Result<bool> {
+        if self.names(entry) { self.has(entry) } else { Ok(self.is_missing && is_signed_file(entry, &self.root)) }
+    }
+
     /// Keeps a run that is killed from leaving files that the next would take for the user's.
     pub fn expect(&mut self, entry: &Entry) {
         self.files.insert(hash(entry.name.as_bytes()), PENDING.into());

@@ -65,8 +65,9 @@ impl HostRules {
 
     /// The signs that a page has by its name, under any address that hosts give it.
     pub fn signs(&self, name: &str) -> Signs {
-        let route = urls::route(name);
-        let addresses = [format!("/{name}"), format!("/{route}"), format!("/{route}/")];
+        let as_folder = name.strip_suffix("index.html").or_else(|| name.strip_suffix("index.htm"));
+        let as_folder = as_folder.filter(|folder| folder.ends_with('/'));
+        let addresses = [name, urls::route(name), as_folder.unwrap_or(name)].map(|path| format!("/{path}"));
         let applies = |(_, rule): &(usize, &Rule)| addresses.iter().any(|address| rule.pattern.is_match(address));
         let (allowing, barring): (Vec<_>, Vec<_>) =
             self.0.iter().enumerate().filter(applies).partition(|(_, rule)| rule.allows);
@@ -117,7 +118,7 @@ impl HostRules {
         for line in lines(text) {
             let lower = line.to_lowercase();
             match lower.split_whitespace().collect::<Vec<_>>()[..] {
-                ["<files", _] => files = Some(format!("*{}", line["<files".len()..].trim_matches([' ', '"', '>']))),
+                ["<files", _] => files = Some(line["<files".len()..].trim_matches([' ', '"', '>']).to_owned()),
                 ["<files" | "<filesmatch" | "<if" | "<limitexcept", ..] => files = None,
                 ["</files>" | "</filesmatch>" | "</if>" | "</limitexcept>"] => files = whole(),
                 ["require", "all", "granted"] | ["require", "not", ..] => {}
@@ -131,7 +132,10 @@ impl HostRules {
     }
 
     fn bar(&mut self, folder: &str, files: Option<&str>) {
-        files.into_iter().for_each(|files| self.add(&format!("/{folder}{files}"), usize::MAX, false));
+        for pattern in files.into_iter().flat_map(|files| [format!("/{folder}{files}"), format!("/{folder}*/{files}")])
+        {
+            self.add(&pattern, usize::MAX, false);
+        }
     }
 
     /// In `pattern`, `*` stands for any text.

@@ -198,6 +198,6 @@ fn compressed_copies_agree_with_their_files() {
 fn an_archive_that_is_no_copy_of_its_page_stays() {
     let (site, archive) = (Site::of(DEFINING), compress("gz", "The first edition."));
     site.write("index.html.gz", &archive);
-    assert_has(&site.mark(NO_MODEL).err, "index.html.gz is no copy of index.html");
+    assert_has(&site.mark(NO_MODEL).err, "index.html.gz: this is no copy of index.html");
     assert_eq!(site.files("")["index.html.gz"], archive);
 }

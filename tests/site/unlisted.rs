@@ -64,10 +64,10 @@ fn a_page_is_unlisted_by_the_files_that_hosts_read() {
     {
         site.write(&format!("{name}.html"), page(PRIVATE));
     }
-    site.write("a/open.html", page("Public."));
+    ["a.html", "a/open.html"].iter().for_each(|name| site.write(name, page("Public.")));
     site.mark(NO_MODEL);
     assert_only_public(&site, "");
-    assert_eq!(site.catalog()["pages"], serde_json::json!(["index.html", "a/open.html", "uses.html"]));
+    assert_eq!(site.catalog()["pages"], serde_json::json!(["index.html", "a.html", "a/open.html", "uses.html"]));
 }
 
 #[test]

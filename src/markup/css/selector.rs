@@ -85,7 +85,8 @@ fn or_any(compound: &str) -> &str {
 
 fn is_state(name: &str) -> bool {
     let last = name.rsplit(['-', '_']).next().unwrap_or_default();
-    ["no-js", "aria-hidden"].contains(&name) || STATES.split(' ').any(|state| state == last)
+    let is_denial = name.split(['-', '_']).any(|word| word == "no" || word == "not");
+    ["no-js", "aria-hidden"].contains(&name) || !is_denial && STATES.split(' ').any(|state| state == last)
 }
 
 fn names_state(css: &str) -> bool {
