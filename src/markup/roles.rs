@@ -63,11 +63,14 @@ const CONVENTIONS: &[(Role, &str)] = &[
     ),
     (
         Role::Panel,
-        "[role=tabpanel], .tab-pane, .tab-panel, .tab-content, .tabcontent, .tabbed-block, .tabbed-content, \
-         .sd-tab-content, .collapse, .accordion-content, .accordion-panel, .carousel-item, .toggle-content, \
-         .reveal section",
+        "[role=tabpanel], [class*=tab-pane], [class*=tab-content], .tabcontent, .tabbed-block, .tabbed-content, \
+         .collapse, .accordion-content, .accordion-panel, .carousel-item, .toggle-content, .reveal section",
     ),
-    (Role::Toggle, "[aria-expanded], [data-toggle], [data-bs-toggle], [role=tab], [onclick], .accordion, .collapsible"),
+    (
+        Role::Toggle,
+        "[aria-expanded], [data-toggle], [data-bs-toggle], [role=tab], [onclick], .accordion, .collapsible, \
+         details[data-collapsed] > summary",
+    ),
     (
         Role::Block,
         "address, article, aside, blockquote, body, caption, center, dd, details, div, dl, dt, fieldset, figcaption, \

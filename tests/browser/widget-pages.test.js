@@ -81,7 +81,7 @@ pageStory(
       .join("");
     const body = `<div class="definition"><p>${BIPARTITE}${hidden}</p><p class="aside">Ask me.</p></div>
     <button aria-controls="more">More</button><p>${REMARK}</p><p id="more" hidden>${ABELIAN}</p>
-    <p id="later" class="staff">${COMPACT}</p>
+    <p id="later" class="staff">${COMPACT}</p><p id="last" style="visibility: hidden">${BETTI}</p>
     <p id="use">We now show that it is bipartite.</p>`;
     const page = html(body, styles + widgetTag({ ignore: ".aside" }));
     assert.deepEqual(await reader.read(page), ["bipartite", "abelian"]);
@@ -91,6 +91,11 @@ pageStory(
 
     await reader.page.locator("#later").evaluate((element) => element.classList.remove("staff"));
     assert.deepEqual(await reader.terms(), ["bipartite", "abelian", "compact"]);
+    await reader.page.getByRole("button", { name: "More" }).evaluate((button) => {
+      button.onclick = () => (document.querySelector("#last").style.visibility = "");
+      button.click();
+    });
+    assert.equal((await reader.terms()).at(-1), "Betti poset");
   },
 );
 

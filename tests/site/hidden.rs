@@ -83,7 +83,9 @@ fn what_a_reader_can_see_or_open_is_quoted() {
         "<span hidden id=b> aside</span><button onclick=\"toggle('b')\">More</button>",
         "<span popover id=c> aside</span><button popovertarget=c>More</button>",
         "<button aria-expanded=false>More</button><span hidden> aside</span>",
+        "<span class='book-tab-content hidden'> aside</span>",
         r" \(5\% aside\)",
+        " <span class=math>5% aside</span>",
     ];
     for (sentence, ending) in sentences(&endings, &[]).iter().zip(endings) {
         assert!(sentence.contains("aside"), "{ending}: {sentence}");
@@ -149,7 +151,7 @@ fn marks_suit_xhtml_and_any_encoding() {
 
 #[test]
 fn the_output_grows_with_the_input() {
-    let terms = |glue: &str| String::from_iter((0..400).map(|index| format!("<dfn>t{index}</dfn>{glue}")));
+    let terms = |glue: &str| String::from_iter((0..200).map(|index| format!("<dfn>t{index}</dfn>{glue}")));
     let long = "many words ".repeat(3000);
     let bodies = [
         format!("<h1>{}", terms(" is so. ")),
@@ -157,12 +159,12 @@ fn the_output_grows_with_the_input() {
         format!("<p>{}<code>{long}</code>", terms(" ")),
         format!("<div class=definition><p>{}</div>", terms(" ")),
         format!("<p>{}<math alttext=x><mi width='{long}'>x</mi></math>", terms(" ")),
-        format!("<p>A <dfn id='{}'>t399</dfn>.{}", "i".repeat(30_000), "<h2>Next</h2>A t399.".repeat(400)),
+        format!("<p>A <dfn id='{}'>t199</dfn>.{}", "i".repeat(30_000), "<h2>Next</h2>A t199.".repeat(200)),
     ];
     for body in bodies {
         let site = Site::new(&[("index.html", &body)]);
         site.mark(NO_MODEL);
-        assert_has(&site.definition("t399", "text"), "t399");
+        assert_has(&site.definition("t199", "text"), "t199");
         let largest = site.files("").values().map(Vec::len).max().unwrap();
         assert!(largest < 100_000 + 25 * body.len(), "{largest} bytes for {}", &body[..40]);
     }

@@ -86,6 +86,11 @@ fn code_navigation_scripts_and_headings_are_left_alone() {
 
 #[test]
 fn closed_details_and_inactive_tabs_are_read() {
+    let scripted =
+        Site::of(&format!("<details data-collapsed><summary>More</summary><p style=display:none>{D}</details>"));
+    scripted.mark(&[]);
+    assert_eq!(scripted.terms(), ["bipartite"]);
+
     let site = Site::of(&format!(
         "<details><summary>More</summary>{D}</details><div hidden role=tabpanel>The Betti poset {BETTI}</div>"
     ));

@@ -11,8 +11,9 @@ export class Content {
   readonly #selector?: string;
   #address = "";
   #wake?: () => void;
+  #hidden: Element[] = [];
   /** A style may change by any means, and an element that comes into view has no other event. */
-  readonly #hidden = new IntersectionObserver((entries) => {
+  readonly #observer = new IntersectionObserver((entries) => {
     if (!entries.some(({ target, isIntersecting }) => isIntersecting && !isHidden(target))) return;
     this.hasChanged = true;
     this.#wake?.();
@@ -25,18 +26,29 @@ export class Content {
       this.hasChanged ||= records.some(({ target }) => this.#holds(target));
       this.#wake?.();
     }).observe(document, { subtree: true, childList: true, characterData: true });
+    // One that keeps its room is in view all along, so it is looked at again after each click.
+    addEventListener(
+      "click",
+      () => {
+        this.#observer.disconnect();
+        for (const element of this.#hidden) this.#observer.observe(element);
+      },
+      { capture: true, passive: true },
+    );
   }
 
   select(): Element[] {
     this.hasChanged = false;
-    this.#hidden.disconnect();
+    this.#hidden = [];
+    this.#observer.disconnect();
     this.#address = location.pathname;
     return (this.roots = this.#find());
   }
 
   /** Until the next `select`, it is a change if this element is shown. */
   readonly watchHidden = (element: Element): void => {
-    this.#hidden.observe(element);
+    this.#hidden.push(element);
+    this.#observer.observe(element);
   };
 
   /** Does not wait before the first `select`. */

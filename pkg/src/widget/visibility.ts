@@ -4,11 +4,12 @@
 const FAR = -999;
 
 const PANEL =
-  "[role=tabpanel],[hidden=until-found],.tab-pane,.tab-panel,.tab-content,.tabcontent," +
-  ".tabbed-block,.tabbed-content,.sd-tab-content,.collapse,.accordion-content,.accordion-panel," +
-  ".carousel-item,.toggle-content,.reveal section";
+  "[role=tabpanel],[hidden=until-found],[class*=tab-pane],[class*=tab-content],.tabcontent," +
+  ".tabbed-block,.tabbed-content,.collapse,.accordion-content,.accordion-panel,.carousel-item," +
+  ".toggle-content,.reveal section";
 const TOGGLE =
-  "[aria-expanded],[data-toggle],[data-bs-toggle],[role=tab],[onclick],.accordion,.collapsible";
+  "[aria-expanded],[data-toggle],[data-bs-toggle],[role=tab],[onclick],.accordion,.collapsible," +
+  "details[data-collapsed] > summary";
 
 export function isHidden(element: Element): boolean {
   // A page is hidden only while it loads.
