@@ -2,11 +2,10 @@ use std::path::PathBuf;
 
 use super::{CorpusArguments, DeviceArgument, OutArguments, print, tell};
 use crate::bundle::{Bundle, Task};
-use crate::calibrate::{self, Band, Cut, Trial};
-use crate::error::{Error, Result};
-use crate::infer::Predictor;
+use crate::calibrate::{self, Band, Cut};
+use crate::corpus;
+use crate::error::{Error, ErrorKind, Result};
 use crate::report::{Cell, Table};
-use crate::{corpus, evaluate};
 
 /// Make a model's scores say how often it is right, and choose its threshold
 #[derive(clap::Args)]
@@ -37,20 +36,18 @@ pub fn run(Arguments { model, data, marked_share, out, corpus, device }: Argumen
     let gold = data.iter().map(|path| corpus::read_labelled(path, &options)).collect::<Result<Vec<_>>>()?.concat();
     let mut bundle = Bundle::find(&model)?;
     bundle.spec.expect(Task::Tag).map_err(|error| error.at(model.display()))?;
-    (bundle.spec.calibration, bundle.spec.min_score) = (None, 0.0);
-    let predictor = pollster::block_on(Predictor::load(bundle.clone(), &device.device.find()?))
-        .map_err(|error| error.at(model.display()))?;
-
-    let mut trial = Trial::new(&gold, &evaluate::predict(&gold, &predictor)?);
-    let in_data = |error: Error| error.at(Vec::from_iter(data.iter().map(|path| path.to_string_lossy())).join(", "));
-    marked_share.map(|share| trial.mix(share)).transpose().map_err(in_data)?;
-    bundle.spec.calibration = Some(trial.calibrate().map_err(in_data)?);
-    let cuts = trial.cuts();
-    bundle.spec.min_score = calibrate::best(&cuts).map_or(0.0, |cut| cut.min_score);
+    let device = device.device.find()?;
+    let trial =
+        device.guard(|| calibrate::fit(&mut bundle, &gold, marked_share, &device)).map_err(|error| {
+            match error.kind() {
+                ErrorKind::Input => error.at(Vec::from_iter(data.iter().map(|path| path.to_string_lossy())).join(", ")),
+                _ => error.at(model.display()),
+            }
+        })?;
     bundle.save(&out)?;
     drop(lock);
     tell(&format!("{} holds the model, with a minimum score of {}", out.display(), bundle.spec.min_score));
-    print(&format!("{}\n{}", bands_table(trial.bands()), cuts_table(&cuts)))
+    print(&format!("{}\n{}", bands_table(trial.bands()), cuts_table(&trial.cuts())))
 }
 
 fn bands_table(bands: impl Iterator<Item = Band>) -> Table {

@@ -144,7 +144,9 @@ struct CorpusArguments {
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     #[cfg(feature = "wgpu")]
-    crate::kernels::quiet_headless_drivers();
+    if crate::engine::adapter::was_trial() {
+        return ExitCode::SUCCESS;
+    }
     let result = match Arguments::parse().command {
         Command::Tag(arguments) => tag::run(arguments),
         Command::Classify(arguments) => classify::run(arguments),

@@ -11,8 +11,12 @@ use crate::support::{DEFINITION, Desk, Ran, lines, run};
 fn desk_with(driver: &str) -> Desk {
     let desk = Desk::new();
     let source = Path::new("tests/drivers").join(driver).with_extension("rs");
-    run(Command::new("rustc").args(["--edition", "2024", "--crate-type", "cdylib"]).arg(source).arg("--out-dir").arg(desk.path("")))
-        .succeeds();
+    run(Command::new("rustc")
+        .args(["--edition", "2024", "--crate-type", "cdylib"])
+        .arg(source)
+        .arg("--out-dir")
+        .arg(desk.path("")))
+    .succeeds();
     let row = json!({"text": DEFINITION.repeat(5), "spans": [{"start": 18, "end": 27, "label": "TERM"}]});
     desk.write("long.jsonl", lines(vec![row.clone(); 16]));
     desk.write("one.jsonl", lines([row]));
@@ -21,7 +25,8 @@ fn desk_with(driver: &str) -> Desk {
 
 /// The first layer of a model whose products are of a real size.
 fn train(desk: &Desk, flags: &str) -> Command {
-    let mut command = desk.command(&format!("train --layers 1 --train long.jsonl --dev one.jsonl --out model --overwrite {flags}"));
+    let mut command =
+        desk.command(&format!("train --layers 1 --train long.jsonl --dev one.jsonl --out model --overwrite {flags}"));
     command.arg("--base").arg(Path::new("models/light").canonicalize().unwrap());
     command
 }
@@ -57,7 +62,8 @@ mod vulkan {
         run(&mut train(&desk, "exact.toml")).succeeds();
         let right = losses();
         for subgroup in ["32", "64"] {
-            train_on(&desk, subgroup, "16384", "exact.toml --device wgpu").tells("in a trial step, the gradient is within");
+            train_on(&desk, subgroup, "16384", "exact.toml --device wgpu")
+                .tells("in a trial step, the gradient is within");
             for (found, right) in losses().iter().zip(&right) {
                 assert!((found.as_f64().unwrap() / right.as_f64().unwrap() - 1.0).abs() < 0.01, "{found} {right}");
             }
@@ -90,7 +96,10 @@ mod cuda {
     fn claiming(desk: &Desk, mut command: Command, setting: (&str, &str)) -> Ran {
         let toolkit = Path::new(".tools/cuda").canonicalize().expect("run scripts/install.sh nvrtc");
         let libraries = std::env::join_paths([desk.path(""), toolkit.join("lib")]).unwrap();
-        run(command.env("CUDA_PATH", toolkit).env("LD_LIBRARY_PATH", libraries).envs([setting, ("VK_DRIVER_FILES", "absent")]))
+        run(command
+            .env("CUDA_PATH", toolkit)
+            .env("LD_LIBRARY_PATH", libraries)
+            .envs([setting, ("VK_DRIVER_FILES", "absent")]))
     }
 
     fn info(desk: &Desk, setting: (&str, &str)) -> serde_json::Value {
@@ -116,7 +125,11 @@ mod cuda {
     #[test]
     fn running_out_of_memory_stops_the_run() {
         let desk = desk_with("cuda");
-        assert_stops_in_a_line(&desk, &claiming(&desk, train(&desk, "--device cuda"), ("MEMORY_MB", "1")), "can't allocate");
+        assert_stops_in_a_line(
+            &desk,
+            &claiming(&desk, train(&desk, "--device cuda"), ("MEMORY_MB", "1")),
+            "can't allocate",
+        );
     }
 
     #[test]
@@ -126,7 +139,11 @@ mod cuda {
             (("DRIVER_VERSION", "12040"), "the NVIDIA driver is for CUDA 12.4, and libnvrtc is 12.8"),
             (("CAPABILITY", "35"), "libnvrtc 12.8 can't compile for the Stand-in's compute capability 3.5"),
         ] {
-            let trained = claiming(&desk, desk.command("train tiny.toml --max-steps 1 --out m --overwrite --device auto"), setting);
+            let trained = claiming(
+                &desk,
+                desk.command("train tiny.toml --max-steps 1 --out m --overwrite --device auto"),
+                setting,
+            );
             trained.tells(&format!("device: cpu, since cuda:0 is not available: {cause}"));
             let info = info(&desk, setting);
             assert!(info["available"] == false && info["detail"].as_str().unwrap().contains(cause), "{info}");

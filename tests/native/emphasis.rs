@@ -59,5 +59,6 @@ fn convert_keeps_it_and_a_range_outside_the_text_is_refused() {
     desk.write("one.jsonl", lines(twins().into_iter().take(1)));
     assert_eq!(desk.run("convert one.jsonl - --to jsonl").json()["emphasis"], json!([[2, 7]]));
     desk.write("bad.jsonl", lines([json!({"text": "A graph", "emphasis": [[2, 8]]})]));
-    desk.run("tag bad.jsonl --model tiny").fails("bad.jsonl, line 1: the emphasis from 2 to 8 is empty, backwards or past");
+    desk.run("tag bad.jsonl --model tiny")
+        .fails("bad.jsonl, line 1: the emphasis from 2 to 8 is empty, backwards or past");
 }

@@ -8,6 +8,9 @@ mod corpora;
 mod default_model;
 mod devices;
 mod documents;
+#[cfg(all(target_os = "linux", any(feature = "wgpu", feature = "cuda")))]
+mod drivers;
+mod emphasis;
 mod eval;
 mod experiments;
 mod export;
@@ -20,6 +23,7 @@ mod learning;
 mod library;
 mod model_files;
 mod outputs;
+mod paragraphs;
 mod quantize;
 mod relate;
 mod resume;

@@ -10,18 +10,34 @@ use crate::support::{DEFINITION, Desk, load, rows, seeded};
 fn pasted_together_they_give_what_each_gives_alone() {
     let desk = Desk::new();
     let model = load(desk.path("tiny")).unwrap();
-    let mut texts = Vec::from_iter(rows(&desk.read("definitions-dev.jsonl")).iter().map(|row| row["text"].as_str().unwrap().to_owned()));
+    let mut texts = Vec::from_iter(
+        rows(&desk.read("definitions-dev.jsonl")).iter().map(|row| row["text"].as_str().unwrap().to_owned()),
+    );
     // What one paragraph leaves open must not swallow the next.
-    texts.extend(["It costs $5", "<!-- a comment", "\\[ x", "an irre-", "\\begin{equation}"].repeat(10).into_iter().map(String::from));
+    texts.extend(
+        ["It costs $5", "<!-- a comment", "\\[ x", "an irre-", "\\begin{equation}"]
+            .repeat(10)
+            .into_iter()
+            .map(String::from),
+    );
     let breaks = vec!["\n\n", "\r\n\r\n", "\r\r", " \n \t\n\n  ", "\n\u{a0}\n", "\u{2029}"];
     let parts = prop::collection::vec((select(texts), select(breaks)), 0..8);
     let checked = TestRunner::new(seeded(60)).run(&parts, |parts| {
         let (mut whole, mut alone) = (String::new(), Vec::new());
         for (text, gap) in parts {
-            alone.extend(model.tag(&text).unwrap().iter().map(|span| (whole.len() + span.start, whole.len() + span.end, span.score)));
+            alone.extend(
+                model
+                    .tag(&text)
+                    .unwrap()
+                    .iter()
+                    .map(|span| (whole.len() + span.start, whole.len() + span.end, span.score)),
+            );
             whole += &(text + gap);
         }
-        prop_assert_eq!(Vec::from_iter(model.tag(&whole).unwrap().iter().map(|span| (span.start, span.end, span.score))), alone);
+        prop_assert_eq!(
+            Vec::from_iter(model.tag(&whole).unwrap().iter().map(|span| (span.start, span.end, span.score))),
+            alone
+        );
         Ok(())
     });
     checked.unwrap();
@@ -31,7 +47,8 @@ fn pasted_together_they_give_what_each_gives_alone() {
 fn a_single_line_end_parts_nothing_and_other_models_read_across_empty_lines() {
     let desk = Desk::new();
     let scores = |gap: &str| {
-        let spans = load(desk.path("tiny")).unwrap().tag(&DEFINITION.replace("called ", &format!("called{gap}"))).unwrap();
+        let spans =
+            load(desk.path("tiny")).unwrap().tag(&DEFINITION.replace("called ", &format!("called{gap}"))).unwrap();
         Vec::from_iter(spans.iter().map(|span| span.score))
     };
     let whole = scores(" ");

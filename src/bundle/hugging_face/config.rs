@@ -32,6 +32,26 @@ pub struct OwnSettings {
     pub window: usize,
     pub calibration: Option<Calibration>,
     pub min_score: f32,
+    #[serde(default)]
+    pub emphasis: bool,
+    pub emphasis_calibration: Option<Calibration>,
+}
+
+#[cfg(feature = "cli")]
+impl OwnSettings {
+    pub fn of(spec: &crate::bundle::Spec) -> Self {
+        let &crate::bundle::Spec {
+            head,
+            text_rules,
+            window,
+            calibration,
+            min_score,
+            emphasis,
+            emphasis_calibration,
+            ..
+        } = spec;
+        Self { head, text_rules, window, calibration, min_score, emphasis, emphasis_calibration }
+    }
 }
 
 #[derive(Deserialize)]

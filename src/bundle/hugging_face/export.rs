@@ -99,7 +99,7 @@ fn config(spec: &Spec, padding: u32) -> Value {
         _ if spec.labels.is_empty() => "Model",
         _ => "ForTokenClassification",
     };
-    let &Spec { head, text_rules, window, calibration, min_score, ref encoder, .. } = spec;
+    let encoder = &spec.encoder;
     let mut config = json!({
         "architectures": [format!("{family}{class}")],
         "model_type": spec.architecture,
@@ -113,7 +113,7 @@ fn config(spec: &Spec, padding: u32) -> Value {
         "layer_norm_eps": encoder.layer_norm_epsilon,
         "hidden_act": "gelu",
         "pad_token_id": padding,
-        "definienda": OwnSettings { head, text_rules, window, calibration, min_score },
+        "definienda": OwnSettings::of(spec),
     });
     if spec.task == Task::Tag && !spec.labels.is_empty() {
         let tags = tags::names(&spec.labels);

@@ -24,20 +24,23 @@ pub fn import(folder: &Path) -> Result<Bundle> {
     let tensors = Tensors::open(&folder.join(weights_file)).map_err(in_file(weights_file))?;
 
     let order = TagOrder::new(&config.tags);
-    let OwnSettings { head, text_rules, window, calibration, min_score } = config.own.unwrap_or(OwnSettings {
-        head: if order.is_some() { Head::Softmax } else { Head::default() },
-        text_rules: TextRules::Plain,
-        window: WINDOW.min(config.encoder.positions),
-        calibration: None,
-        min_score: 0.0,
-    });
+    let OwnSettings { head, text_rules, window, calibration, min_score, emphasis, emphasis_calibration } =
+        config.own.unwrap_or(OwnSettings {
+            head: if order.is_some() { Head::Softmax } else { Head::default() },
+            text_rules: TextRules::Plain,
+            window: WINDOW.min(config.encoder.positions),
+            calibration: None,
+            min_score: 0.0,
+            emphasis: false,
+            emphasis_calibration: None,
+        });
     let spec = Spec {
         task: if order.is_none() && has_masked_head(&tensors, &config) { Task::Mlm } else { Task::Tag },
         labels: order.as_ref().map(|order| order.labels.clone()).unwrap_or_default(),
         head,
         calibration,
-        emphasis_calibration: None,
-        emphasis: false,
+        emphasis_calibration,
+        emphasis,
         min_score,
         thresholds: Default::default(),
         at_least_one: false,
