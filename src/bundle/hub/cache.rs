@@ -39,10 +39,13 @@ impl Snapshot {
         self.repository.join("snapshots").join(&self.commit)
     }
 
-    /// Whether one of the files is here, or the hub is known to have none of them.
-    pub fn settles(&self, files: &[&str]) -> bool {
+    pub fn has_any(&self, files: &[&str]) -> bool {
         files.iter().any(|file| self.folder().join(file).exists())
-            || files.iter().all(|file| self.absence(file).exists())
+    }
+
+    /// Whether the hub has said that this commit has no such file.
+    pub fn is_absent(&self, file: &str) -> bool {
+        self.absence(file).exists()
     }
 
     /// `download` is called unless another commit or process has brought the same content.
@@ -52,6 +55,8 @@ impl Snapshot {
         if !blob.exists() {
             files::replace(&blob, download)?;
         }
+        // Python believes such a mark before it looks for the file.
+        let _ = fs::remove_file(self.absence(file));
         let link = with_folder(self.folder().join(file))?;
         #[cfg(unix)]
         let linked = std::os::unix::fs::symlink(Path::new("../../blobs").join(etag), &link);

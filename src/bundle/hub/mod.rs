@@ -5,6 +5,8 @@
 
 mod cache;
 mod client;
+mod proxy;
+mod retry;
 
 use std::env;
 use std::path::{Component, Path, PathBuf};
@@ -12,10 +14,10 @@ use std::path::{Component, Path, PathBuf};
 use super::hugging_face::{CONFIG, CRF, ConfigFile, PICKLED_WEIGHTS, TOKENIZER, TOKENIZER_CONFIG, VOCABULARY, WEIGHTS};
 use crate::error::{Error, Result};
 use cache::Snapshot;
-use client::Client;
+use client::{Client, Lookup};
 
 /// Of each list, the first file that the hub has is needed. The import names what is still missing.
-const FILES: [&[&str]; 3] = [&[TOKENIZER_CONFIG], &[VOCABULARY, TOKENIZER], &[WEIGHTS, PICKLED_WEIGHTS]];
+const FILES: [&[&str]; 2] = [&[VOCABULARY, TOKENIZER], &[WEIGHTS, PICKLED_WEIGHTS]];
 
 /// `name` or `owner/name`. Where `owner` is a folder here, it is taken for a mistyped path.
 pub fn is_name(model: &Path) -> bool {
@@ -32,22 +34,31 @@ pub fn is_name(model: &Path) -> bool {
 /// asking the hub, so that a resumed run has the same base.
 pub fn download(name: &str) -> Result<PathBuf> {
     let failed = |error: Error| error.at("there is no such folder, and it could not be downloaded").at(name);
-    let is_whole = |snapshot: &Snapshot| needed(snapshot).is_ok_and(|mut all| all.all(|files| snapshot.settles(files)));
+    let is_whole = |snapshot: &Snapshot| needed(snapshot).is_ok_and(|mut all| all.all(|files| snapshot.has_any(files)));
+    let offline = ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"].into_iter().find(|name| is_on(name));
+    let client = Client::new(name);
     if let Some(snapshot) = Snapshot::latest(name).filter(is_whole) {
+        if offline.is_none() {
+            // A mirror may never say for certain that the file is absent, so the cache must do when it is out of reach.
+            let _ = fetch_optional(&client, &snapshot);
+        }
         return Ok(snapshot.folder());
     }
-    if let Some(offline) = ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"].into_iter().find(|name| is_on(name)) {
+    if let Some(offline) = offline {
         return Err(failed(Error::model(format_args!("{offline} is set, and the cache does not hold all its files"))));
     }
 
-    let client = Client::new(name);
-    let config = client.find("main", CONFIG).map_err(failed)?;
-    let config = config.ok_or_else(|| failed(Error::model("the hub has no such model")))?;
+    let Lookup::Found(config) = client.find("main", CONFIG).map_err(failed)? else {
+        return Err(failed(Error::model("the hub has no such model")));
+    };
     let snapshot = Snapshot::new(name, config.commit.clone());
     snapshot.add(CONFIG, &config.etag, |path| client.download(&config, path)).map_err(failed)?;
-    for files in needed(&snapshot)? {
+    let needed = needed(&snapshot)?;
+    fetch_optional(&client, &snapshot).map_err(failed)?;
+    // A needed file is asked for even if it is marked absent: without it the run would fail anyway.
+    for files in needed {
         for file in files {
-            if !snapshot.settles(files) {
+            if !snapshot.has_any(files) {
                 fetch(&client, &snapshot, file).map_err(failed)?;
             }
         }
@@ -57,15 +68,21 @@ pub fn download(name: &str) -> Result<PathBuf> {
 }
 
 /// The files besides the config. It fails for a model that can't be run, before weights are fetched.
-fn needed(snapshot: &Snapshot) -> Result<impl Iterator<Item = &'static [&'static str]>> {
+fn needed(snapshot: &Snapshot) -> Result<impl Iterator<Item = &'static [&'static str]> + use<>> {
     let has_crf = ConfigFile::read(&snapshot.folder())?.has_crf();
     Ok(FILES.into_iter().chain(has_crf.then_some(&[CRF] as &[&str])))
 }
 
+fn fetch_optional(client: &Client, snapshot: &Snapshot) -> Result<()> {
+    let is_settled = snapshot.has_any(&[TOKENIZER_CONFIG]) || snapshot.is_absent(TOKENIZER_CONFIG);
+    if is_settled { Ok(()) } else { fetch(client, snapshot, TOKENIZER_CONFIG) }
+}
+
 fn fetch(client: &Client, snapshot: &Snapshot, file: &str) -> Result<()> {
     match client.find(&snapshot.commit, file)? {
-        Some(remote) => snapshot.add(file, &remote.etag, |path| client.download(&remote, path)),
-        None => snapshot.mark_absent(file),
+        Lookup::Found(remote) => snapshot.add(file, &remote.etag, |path| client.download(&remote, path)),
+        Lookup::AbsentFrom(commit) if commit == snapshot.commit => snapshot.mark_absent(file),
+        Lookup::AbsentFrom(_) | Lookup::NotFound => Ok(()),
     }
 }
 
