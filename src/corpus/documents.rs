@@ -1,7 +1,7 @@
 //! What a corpus says of whole passages: their labels or their keyphrases.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
@@ -9,6 +9,7 @@ use super::table::key;
 use super::{Goal, Loss, Options, Passage};
 use crate::document::{Label, Span};
 use crate::error::{Error, Result};
+use crate::metrics::Patterns;
 use crate::text::stems;
 
 const LABELS: [&str; 2] = ["labels", "label"];
@@ -91,9 +92,8 @@ pub fn read(passage: &mut Passage, options: &Options) -> Result<()> {
 }
 
 fn split<'a>(cell: &'a str, options: &'a Options) -> Box<dyn Iterator<Item = &'a str> + 'a> {
-    // A data frame writes a list as `['a', 'b']`.
     if let Some(list) = cell.trim().strip_prefix('[').and_then(|inside| inside.strip_suffix(']')) {
-        return Box::new(list.split(',').map(|item| item.trim().trim_matches(['\'', '"'])));
+        return Box::new(list_items(list));
     }
     match &options.label_separator {
         Some(separator) => Box::new(cell.split(separator.as_str())),
@@ -102,20 +102,34 @@ fn split<'a>(cell: &'a str, options: &'a Options) -> Box<dyn Iterator<Item = &'a
     }
 }
 
+/// A data frame writes a list as `['a', 'b, c']`, and an array as `['a' 'b']`.
+fn list_items(mut list: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        list = list.trim_start_matches(|sign: char| sign == ',' || sign.is_whitespace());
+        let quote = list.chars().next().filter(|first| ['\'', '"'].contains(first));
+        let inside = &list[usize::from(quote.is_some())..];
+        // An apostrophe inside a word closes nothing.
+        let ends_item =
+            |&(at, _): &(usize, &str)| quote.is_none() || !inside[at + 1..].starts_with(char::is_alphanumeric);
+        let end = inside.match_indices(quote.unwrap_or(',')).find(ends_item).map_or(inside.len(), |(at, _)| at);
+        let item = (!list.is_empty()).then(|| &inside[..end]);
+        list = inside.get(end + 1..).unwrap_or_default();
+        item
+    })
+}
+
 /// Gives a span to every place where a keyphrase occurs, by its stems, outside the longer ones.
 pub fn align(passage: &mut Passage) {
     let (ranges, words): (Vec<_>, Vec<_>) = stems(&passage.text).unzip();
-    let mut places = HashMap::<&str, Vec<usize>>::new();
-    words.iter().enumerate().for_each(|(place, word)| places.entry(word).or_default().push(place));
     let phrases =
         passage.labels.iter().flatten().map(|phrase| Vec::from_iter(stems(&phrase.label).map(|(_, stem)| stem)));
 
     let (mut spans, mut is_taken, mut absent) = (BTreeMap::new(), vec![false; words.len()], 0);
-    for (Reverse(length), phrase) in BTreeSet::from_iter(phrases.map(|phrase| (Reverse(phrase.len()), phrase))) {
-        let starts = phrase.first().and_then(|first| places.get(&**first)).into_iter().flatten();
-        let starts = Vec::from_iter(starts.filter(|&&start| words[start..].starts_with(&phrase)));
+    let longest_first = BTreeSet::from_iter(phrases.map(|phrase| (Reverse(phrase.len()), phrase)));
+    let starts = Patterns::new(longest_first.iter().map(|(_, phrase)| &phrase[..])).starts_in(&words);
+    for (&(Reverse(length), _), starts) in longest_first.iter().zip(starts) {
         absent += usize::from(starts.is_empty());
-        for &start in starts {
+        for start in starts {
             if !is_taken[start..start + length].contains(&true) {
                 is_taken[start..start + length].fill(true);
                 spans.insert(

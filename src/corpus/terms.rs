@@ -1,7 +1,7 @@
 //! Finding the terms that a corpus only lists.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
@@ -9,6 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::labels::TERM;
 use super::{Loss, Passage};
 use crate::document::{Span, fold, stands_alone};
+use crate::metrics::Patterns;
 
 pub const SEPARATOR: char = ';';
 
@@ -21,19 +22,12 @@ pub fn split(list: &str) -> Vec<String> {
 pub fn align(passage: &mut Passage) {
     let (None, Some(terms)) = (&passage.spans, &passage.terms) else { return };
     let (ranges, words): (Vec<_>, Vec<_>) = pieces(&passage.text).into_iter().unzip();
-    let mut positions = HashMap::<&str, Vec<usize>>::new();
-    words.iter().enumerate().for_each(|(position, word)| positions.entry(word).or_default().push(position));
-
     let spellings = terms.iter().map(|term| Vec::from_iter(pieces(term).into_iter().map(|(_, word)| word)));
     let longest_first = BTreeSet::from_iter(spellings.map(|term| (Reverse(term.len()), term)));
     let (mut spans, mut is_taken, mut missing) = (Vec::new(), vec![false; words.len()], 0);
-    for (_, term) in &longest_first {
-        let places = |word: &String| positions.get(word.as_str()).map_or(&[][..], Vec::as_slice);
-        let Some((index, rarest)) = term.iter().map(places).enumerate().min_by_key(|(_, places)| places.len()) else {
-            continue;
-        };
-        let starts = rarest.iter().filter_map(|position| position.checked_sub(index));
-        let mut found = starts.filter(|&start| words[start..].starts_with(term)).map(|start| start..start + term.len());
+    let starts = Patterns::new(longest_first.iter().map(|(_, term)| &term[..])).starts_in(&words);
+    for ((_, term), starts) in longest_first.iter().zip(starts).filter(|((_, term), _)| !term.is_empty()) {
+        let mut found = starts.iter().map(|&start| start..start + term.len());
         match found.clone().find(|found| !is_taken[found.clone()].contains(&true)).or_else(|| found.next()) {
             Some(found) => {
                 spans.push(Span::new(&passage.text, ranges[found.start].start..ranges[found.end - 1].end, TERM, 1.0));

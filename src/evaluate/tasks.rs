@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Measure, Row, by_label};
 use crate::corpus::Passage;
 use crate::document::{Label, Span};
-use crate::metrics::{Counts, LabelScores};
+use crate::metrics::{Counts, LabelScores, Patterns};
 use crate::text::stemmed;
 
 pub fn labels(gold: &[Passage], predicted: &[Passage]) -> Vec<Row> {
@@ -47,9 +47,13 @@ pub fn keyphrases(gold: &[Passage], predicted: &[Passage], min_score: f32) -> Ve
     let mut counts = [[Counts::default(); 3]; 2];
     for (gold, predicted) in gold.iter().zip(predicted) {
         let (text, phrases) = (stemmed(&gold.text), [gold, predicted].map(distinct_stems));
+        let occurs = phrases.each_ref().map(|phrases| {
+            Patterns::new(phrases.iter().map(|(phrase, _)| phrase.as_bytes())).occur_in([text.as_bytes()])
+        });
         for (counts, only_present) in counts.iter_mut().zip([true, false]) {
-            let [right, found] = phrases.each_ref().map(|phrases| {
-                Vec::from_iter(phrases.iter().filter(|(phrase, _)| !only_present || text.contains(phrase)))
+            let [right, found] = [0, 1].map(|side| {
+                let kept = phrases[side].iter().zip(&occurs[side]).filter(|&(_, &occurs)| occurs || !only_present);
+                Vec::from_iter(kept.map(|(phrase, _)| phrase))
             });
             let right = BTreeSet::from_iter(right.iter().map(|(phrase, _)| phrase));
             for (counts, (_, most, least)) in counts.iter_mut().zip(cuts) {

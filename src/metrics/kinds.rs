@@ -1,5 +1,8 @@
 //! What became of each term, in the kinds of arXiv 2311.12448.
 
+use std::collections::HashSet;
+
+use super::Patterns;
 use super::terms::distinct;
 
 /// A term has the first kind that fits it.
@@ -39,21 +42,23 @@ pub struct Outcome<'a>(Vec<(Kind, &'a str)>);
 impl<'a> Outcome<'a> {
     pub fn new(gold: &[&'a str], predicted: &[&'a str]) -> Self {
         let (gold, predicted) = (distinct(gold), distinct(predicted));
-        let joined: String = predicted.iter().map(|(folded, _)| folded.as_str()).collect();
-        let kind = |term: &str| {
-            let any = |fits: &dyn Fn(&str) -> bool| predicted.iter().any(|(prediction, _)| fits(prediction));
-            match () {
-                () if any(&|prediction| prediction == term) => Kind::Found,
-                () if any(&|prediction| prediction.contains(term)) => Kind::TooLong,
-                () if joined.contains(term) => Kind::Split,
-                () if any(&|prediction| term.contains(prediction)) => Kind::CutOff,
-                () => Kind::Missed,
-            }
+        let [terms, predictions] =
+            [&gold, &predicted].map(|list| Vec::from_iter(list.iter().map(|(folded, _)| folded.as_bytes())));
+        let (joined, equal) = (predictions.concat(), HashSet::<_>::from_iter(&predictions));
+        let [any_term, any_prediction] = [&terms, &predictions].map(|list| Patterns::new(list.iter().copied()));
+        let (is_in_one, is_in_row) = (any_term.occur_in(predictions.iter().copied()), any_term.occur_in([&*joined]));
+        let is_in_term = any_prediction.occur_in(terms.iter().copied());
+
+        let kind = |index: usize| match () {
+            () if equal.contains(&terms[index]) => Kind::Found,
+            () if is_in_one[index] => Kind::TooLong,
+            () if is_in_row[index] => Kind::Split,
+            () if any_prediction.any_occurs_in(terms[index]) => Kind::CutOff,
+            () => Kind::Missed,
         };
-        let is_near =
-            |prediction: &str| gold.iter().any(|(term, _)| term.contains(prediction) || prediction.contains(term));
-        let spurious = predicted.iter().filter(|(folded, _)| !is_near(folded)).map(|&(_, text)| (Kind::Spurious, text));
-        Self(gold.iter().map(|(folded, text)| (kind(folded), *text)).chain(spurious).collect())
+        let is_spurious = |&index: &usize| !is_in_term[index] && !any_term.any_occurs_in(predictions[index]);
+        let spurious = (0..predicted.len()).filter(is_spurious).map(|index| (Kind::Spurious, predicted[index].1));
+        Self((0..gold.len()).map(|index| (kind(index), gold[index].1)).chain(spurious).collect())
     }
 
     pub fn terms(&self, kind: Kind) -> impl Iterator<Item = &'a str> {

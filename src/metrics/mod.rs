@@ -1,12 +1,14 @@
 //! Scores, as pure functions. docs/experiments.md defines each.
 
 mod kinds;
+mod patterns;
 mod spans;
 mod terms;
 
 use serde::{Deserialize, Serialize};
 
 pub use kinds::{Kind, Outcome};
+pub use patterns::Patterns;
 pub use spans::LabelScores;
 pub use terms::TermScores;
 

@@ -67,12 +67,12 @@ impl Mistake<'_> {
         let edges = layers.iter().flat_map(|(_, spans)| *spans).flat_map(|span| [span.start, span.end]);
         let edges = Vec::from_iter(BTreeSet::from_iter(edges.map(|edge| edge.clamp(start, end)).chain([start, end])));
 
-        let pieces = edges.windows(2).map(|edges| {
-            let covers = |span: &Span| span.start <= edges[0] && edges[1] <= span.end;
-            let over = Vec::from_iter(layers.iter().filter_map(|(class, spans)| {
-                spans.iter().find(|span| covers(span)).map(|span| (*class, format!("{class}: {}", span.label)))
-            }));
-            let (classes, labels): (Vec<_>, Vec<_>) = over.into_iter().unzip();
+        let covering = layers.map(|(class, spans)| (class, covering(spans, &edges)));
+        let pieces = edges.windows(2).enumerate().map(|(index, edges)| {
+            let over = covering
+                .iter()
+                .filter_map(|(class, spans)| spans[index].map(|span| (*class, format!("{class}: {}", span.label))));
+            let (classes, labels): (Vec<_>, Vec<_>) = over.unzip();
             let piece = encode_text(&text[edges[0]..edges[1]]);
             if classes.is_empty() {
                 return piece.into_owned();
@@ -83,4 +83,18 @@ impl Mistake<'_> {
         let dots = |is_cut| if is_cut { "…" } else { "" };
         format!("{}{}{}", dots(start > 0), String::from_iter(pieces), dots(end < text.len()))
     }
+}
+
+/// For each edge, a span that covers the text from there to the next.
+fn covering<'a>(spans: &'a [Span], edges: &[usize]) -> Vec<Option<&'a Span>> {
+    let mut spans = Vec::from_iter(spans);
+    spans.sort_by_key(|span| span.start);
+    let (mut spans, mut farthest) = (spans.into_iter().peekable(), None::<&Span>);
+    let cover = |&edge: &usize| {
+        while let Some(span) = spans.next_if(|span| span.start <= edge) {
+            farthest = farthest.filter(|farthest| farthest.end >= span.end).or(Some(span));
+        }
+        farthest.filter(|span| edge < span.end)
+    };
+    edges.iter().map(cover).collect()
 }

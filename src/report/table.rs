@@ -70,9 +70,10 @@ impl Table {
     }
 
     pub fn html(&self) -> String {
+        let is_numeric = Vec::from_iter((0..self.header.len()).map(|column| self.is_numeric(column)));
         let line = |tag: &str, cells: Vec<String>| {
-            let cells = cells.iter().enumerate().map(|(column, cell)| {
-                let class = if self.is_numeric(column) { " class=\"number\"" } else { "" };
+            let cells = cells.iter().zip(&is_numeric).map(|(cell, &is_numeric)| {
+                let class = if is_numeric { " class=\"number\"" } else { "" };
                 format!("<{tag}{class}>{}</{tag}>", encode_text(cell))
             });
             format!("<tr>{}</tr>\n", String::from_iter(cells))

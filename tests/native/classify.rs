@@ -120,6 +120,16 @@ fn tables_are_read_by_the_names_of_their_columns() {
 }
 
 #[test]
+fn a_list_from_a_data_frame_keeps_its_labels_whole() {
+    let desk = Desk::empty();
+    desk.write("found.jsonl", lines([json!({"labels": ["rings, ideals", "Hall's theorem"]})]));
+    for cell in [r#"['rings, ideals', "Hall's theorem"]"#, "['rings, ideals' 'Hall's theorem']"] {
+        desk.write("a.tsv", format!("text\tlabels\nOn rings.\t{cell}\n"));
+        assert_eq!(desk.run("eval a.tsv --predictions found.jsonl --task classify --json").json()["f1"], 1.0);
+    }
+}
+
+#[test]
 fn a_held_out_share_has_its_part_of_a_rare_label() {
     let desk = Desk::new();
     let row =

@@ -1,6 +1,7 @@
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Desk, lines, rows, terms};
+use crate::support::{Desk, lines, rows, seeded, terms};
 
 const EVAL: &str = "eval scores/gold.jsonl --json --predictions";
 
@@ -138,4 +139,49 @@ fn each_term_has_one_kind_and_cells_stay_text() {
     }
     assert_eq!([&row["id"], &row["text"]], ["'@a", "'=1+1"]);
     desk.run("eval gold.jsonl --csv ./gold.jsonl").is_wrong_usage("would be written over");
+}
+
+#[test]
+fn a_passage_may_have_all_the_terms_of_a_book() {
+    let desk = Desk::empty();
+    let phrases = |range: std::ops::Range<usize>| Vec::from_iter(range.map(|number| format!("ring r{number}x")));
+    let (gold, predicted) = (phrases(0..20_000), phrases(10_000..30_000));
+    desk.write("gold.jsonl", lines([json!({"text": gold.join(" and "), "terms": gold, "keywords": gold})]));
+    desk.write("found.jsonl", lines([json!({"terms": predicted, "keywords": predicted})]));
+    let kinds = &desk.run("eval gold.jsonl --predictions found.jsonl --json").json()["kinds"];
+    assert_eq!([&kinds["found"], &kinds["missed"], &kinds["spurious"]], [10_000; 3]);
+    // Half of those that occur are found, and no other that occurs.
+    assert_eq!(desk.run("eval gold.jsonl --predictions found.jsonl --json --task keyphrases").json()["f1"], 0.667);
+}
+
+proptest! {
+    #![proptest_config(seeded(8))]
+
+    #[test]
+    fn kinds_are_those_that_comparing_every_pair_gives(
+        passages in prop::collection::vec([(); 2].map(|()| prop::collection::btree_set("[abé]{1,5}", 0..6)), 50),
+    ) {
+        let desk = Desk::empty();
+        for (side, name) in ["gold.jsonl", "found.jsonl"].into_iter().enumerate() {
+            desk.write(name, lines(passages.iter().map(|terms| json!({"text": "", "terms": terms[side]}))));
+        }
+        desk.run("eval gold.jsonl --predictions found.jsonl --errors kinds.csv").succeeds();
+        for ([gold, found], row) in passages.iter().zip(desk.sheet("kinds.csv")) {
+            let is_listed = |kind: &str, term: &str| row[&format!("{kind}_terms")].split("; ").any(|own| own == term);
+            for term in gold {
+                let kind = match () {
+                    () if found.contains(term) => "found",
+                    () if found.iter().any(|other| other.contains(term)) => "too_long",
+                    () if String::from_iter(found.iter().cloned()).contains(term) => "split",
+                    () if found.iter().any(|other| term.contains(other)) => "cut_off",
+                    () => "missed",
+                };
+                prop_assert!(is_listed(kind, term), "{term} is {kind}: {row:?}");
+            }
+            for term in found {
+                let is_near = gold.iter().any(|other| other.contains(term) || term.contains(other));
+                prop_assert_eq!(is_listed("spurious", term), !is_near);
+            }
+        }
+    }
 }
