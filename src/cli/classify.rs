@@ -3,6 +3,7 @@ use super::prose::texts;
 use super::texts::TextArguments;
 use super::{MinScoreArgument, VoterArguments};
 use crate::bundle::Task;
+use crate::corpus::Goal;
 use crate::error::Result;
 use crate::infer::labels::vote;
 
@@ -24,7 +25,7 @@ pub struct Arguments {
 pub fn run(Arguments { input, format, min_score, models }: Arguments) -> Result<()> {
     let models = models.load(Some(Task::Classify), min_score)?;
     let voters = Vec::from_iter(models.iter().map(|model| &model.predictor));
-    input.answer(|passages| {
+    input.with_goal(Goal::Labels).answer(|passages| {
         let found = vote(&voters, &texts(&passages)?)?;
         Ok(passages.into_iter().zip(found).map(|(passage, labels)| format.write(passage, "labels", labels)).collect())
     })

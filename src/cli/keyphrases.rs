@@ -5,6 +5,7 @@ use super::prose::texts;
 use super::texts::TextArguments;
 use super::{MinScoreArgument, ModelArguments};
 use crate::bundle::Task;
+use crate::corpus::Goal;
 use crate::error::Result;
 use crate::infer::keyphrases;
 
@@ -31,7 +32,7 @@ pub fn run(
 ) -> Result<()> {
     let model = device.load_for(Task::Keyphrases, &model, min_score)?;
     let classifier = device.load_helper(Task::Classify, classifier)?;
-    input.answer(|passages| {
+    input.with_goal(Goal::Keyphrases).answer(|passages| {
         let found = keyphrases::merged(&model.predictor, classifier.as_ref(), &texts(&passages)?, None)?;
         Ok(passages
             .into_iter()

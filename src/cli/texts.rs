@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, SyncSender};
 use std::{iter, mem, thread};
 
 use super::{InputArguments, print, tell};
-use crate::corpus::{self, Passage, Passages};
+use crate::corpus::{self, Goal, Passage, Passages};
 use crate::error::{ErrorKind, Result};
 
 /// The places in the queue, and the bytes of text that take one more. Memory does not grow with the input.
@@ -29,9 +29,16 @@ pub struct TextArguments {
     /// Name and count the rows that can't be read, and go on
     #[arg(long)]
     skip_bad_rows: bool,
+    #[arg(skip)]
+    goal: Goal,
 }
 
 impl TextArguments {
+    /// Reads the text as training for that goal does. By default it is read for spans.
+    pub fn with_goal(self, goal: Goal) -> Self {
+        Self { goal, ..self }
+    }
+
     /// Prints what `answer` makes of the passages, as many at a time as have come. Those before a bad one are answered.
     pub fn answer(self, mut answer: impl FnMut(Vec<Passage>) -> Result<String>) -> Result<()> {
         let (queue, waiting) = mpsc::sync_channel(QUEUE);
@@ -55,8 +62,8 @@ impl TextArguments {
 
     /// Gives the number of rows that it skipped, or `None` if it stopped at an error.
     fn read(self, queue: &Queue) -> Option<usize> {
-        let Self { mut files, text, input, skip_bad_rows } = self;
-        let (options, mut skipped) = (input.options(), 0);
+        let Self { mut files, text, input, skip_bad_rows, goal } = self;
+        let (options, mut skipped) = (corpus::Options { goal, ..input.options() }, 0);
         if files.is_empty() {
             files.push(corpus::STANDARD_INPUT.into());
         }

@@ -66,6 +66,10 @@ fn annotate(passage: &mut Passage, annotations: &str) -> Result<()> {
             _ => return Err(fault(&format!("{id:?} is not an id that brat gives"))),
         }
     }
+    // brat shows a text only once it has such a file, so every text starts with an empty one.
+    if annotations.trim().is_empty() {
+        passage.lose(Loss::MaybeUnannotated);
+    }
     let units = [Unit::CodePoints, Unit::CrlfAsOne, Unit::AfterMark, Unit::Utf16];
     standoff::attach(passage, marks, Some(links), &units);
     Ok(())

@@ -35,7 +35,7 @@ impl Format {
             "jsonl" | "ndjson" | "json" => Self::Jsonl,
             "csv" => Self::Csv,
             "tsv" => Self::Tsv,
-            "conll" | "iob" | "iob2" | "bio" | "bioes" => Self::Conll,
+            "conll" | "conllu" | "conllup" | "iob" | "iob2" | "bio" | "bioes" => Self::Conll,
             "ann" => Self::Brat,
             "md" | "markdown" => Self::Markdown,
             "tex" | "latex" | "ltx" => Self::Latex,

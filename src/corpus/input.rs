@@ -8,7 +8,7 @@ use std::{iter, mem};
 use encoding_rs::Encoding;
 use walkdir::{DirEntry, WalkDir};
 
-use super::Options;
+use super::{Options, binary};
 use crate::document::line_ends;
 use crate::error::{Error, Result};
 use crate::text::{PASSAGE_LIMIT, check_length};
@@ -31,16 +31,28 @@ pub struct Input {
 
 impl Input {
     pub fn open(path: &Path, options: &Options) -> Result<Self> {
-        let input = if path == STANDARD_INPUT {
+        let mut input = if path == STANDARD_INPUT {
             Self { bytes: Box::new(io::stdin().lock()), name: "standard input".into(), path: None }
         } else {
             let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
             Self { bytes: Box::new(BufReader::new(file)), name: path.display().to_string(), path: Some(path.into()) }
         };
-        match &options.encoding {
-            Some(label) => input.decoded(label),
-            None => Ok(input),
+        input.check_start(binary::check_signature)?;
+        if let Some(label) = &options.encoding {
+            input = input.decoded(label)?;
         }
+        input.check_start(binary::check_controls)?;
+        Ok(input)
+    }
+
+    /// Only what has come already, so that rows from a pipe don't wait for more.
+    pub fn peek(&mut self) -> Result<&[u8]> {
+        self.bytes.fill_buf().map_err(|cause| Error::io(self.name.as_ref(), cause))
+    }
+
+    fn check_start(&mut self, check: fn(&[u8]) -> Result<()>) -> Result<()> {
+        let start = self.peek()?;
+        check(&start[..start.len().min(HEAD as usize)]).map_err(|error| error.at(&self.name))
     }
 
     pub fn of_text(text: String, name: &str) -> Self {

@@ -7,7 +7,11 @@ use super::Passage;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Loss {
     Unannotated,
+    MaybeUnannotated,
     SecondOpinion,
+    NoTagColumn,
+    UnreadTags,
+    EarlierColumn,
     TermNotFound,
     AbsentKeyphrase,
     Misplaced,
@@ -24,6 +28,14 @@ impl Loss {
     fn description(self) -> &'static str {
         match self {
             Self::Unannotated => "texts that nobody has annotated, left out",
+            Self::MaybeUnannotated => {
+                "texts with no annotation, kept, though the export does not say if anyone read them"
+            }
+            Self::NoTagColumn => {
+                "sentences with columns of which none holds tags like O and B-NAME, read as unlabelled"
+            }
+            Self::UnreadTags => "sentences with tags in a further column that is left out",
+            Self::EarlierColumn => "sentences whose spans come from an earlier column, as the last is all O",
             Self::SecondOpinion => "further annotations of the same text, left out",
             Self::TermNotFound => "listed terms that are not found in their text",
             Self::AbsentKeyphrase => "keyphrases that don't occur in their text, which tagging can't find",

@@ -1,5 +1,6 @@
 //! Passages from files, with one reader for each format. See docs/formats.md.
 
+mod binary;
 mod brat;
 mod conll;
 mod documents;
@@ -13,6 +14,7 @@ mod losses;
 mod offsets;
 mod passage;
 mod raw;
+mod separator;
 mod standoff;
 mod table;
 mod tags;
@@ -81,7 +83,7 @@ enum Wanted {
 pub fn open(path: &Path, options: &Options) -> Result<Passages> {
     let format = options.from.or_else(|| Format::of_name(path)).unwrap_or(Format::Text);
     match format {
-        Format::Brat => brat::read(path, options),
+        Format::Brat => Ok(finished(brat::read(path, options)?, options, Wanted::Text)),
         _ => read(Input::open(path, options)?, format, options, Wanted::Text),
     }
 }
@@ -127,13 +129,18 @@ pub fn sources(path: &Path) -> Result<Vec<PathBuf>> {
 fn collect(path: &Path, options: &Options, wanted: Wanted) -> Result<Vec<Passage>> {
     let named = options.from.or_else(|| Format::of_name(path));
     let passages = if named.map_or_else(|| brat::is_annotated(path), |format| format == Format::Brat) {
-        brat::read(path, options)?
+        finished(brat::read(path, options)?, options, wanted)
     } else {
         let mut input = Input::open(path, options)?;
         let format = named.map_or_else(|| Format::of_content(&mut input), Ok)?;
         read(input, format, options, wanted)?
     };
-    let mut passages = without_unannotated(passages.collect::<Result<_>>()?);
+    let mut passages = passages.collect::<Result<Vec<_>>>()?;
+    if wanted != Wanted::Answers {
+        json::find_unannotated(&mut passages);
+    }
+    json::drop_second_opinions(&mut passages);
+    let mut passages = without_unannotated(passages);
     if passages.is_empty() {
         return Err(Error::input("there are no passages").at(path.display()));
     }
@@ -171,18 +178,22 @@ fn read(input: Input, format: Format, options: &Options, wanted: Wanted) -> Resu
             }])
         }
     };
+    Ok(finished(passages, options, wanted))
+}
+
+/// What every format's passages go through.
+fn finished(passages: Passages, options: &Options, wanted: Wanted) -> Passages {
     let separator = options.sentence_separator.clone().filter(|separator| !separator.is_empty());
-    Ok(Box::new(passages.map(move |passage| {
+    let gets_spans = wanted == Wanted::Text && options.goal == Goal::Spans;
+    Box::new(passages.map(move |passage| {
         let mut passage = passage?;
         check_length(passage.text.len()).map_err(|error| error.at(&passage.place))?;
-        if let Some(separator) = separator.as_ref().filter(|&separator| passage.text.contains(separator)) {
-            // With spans, as many spaces as bytes, so that those stay in place.
-            let spaces = " ".repeat(if passage.spans.is_some() { separator.len() } else { 1 });
-            passage.text = passage.text.replace(separator, &spaces);
-            passage.spans.iter_mut().flatten().for_each(|span| span.text = passage.text[span.start..span.end].into());
+        if let Some(separator) = &separator {
+            let keeps_offsets = gets_spans || passage.spans.is_some() || passage.terms.is_some();
+            separator::blank_out(&mut passage, separator, keeps_offsets);
         }
         Ok(passage)
-    })))
+    }))
 }
 
 fn listed(passages: Vec<Passage>) -> Passages {

@@ -33,6 +33,11 @@ pub fn is_tag(tag: &str) -> bool {
     Tag::parse(tag).is_some()
 }
 
+/// `O` or such as `B-PER`, but not a bare or small letter, which may as well be a word or a part of speech.
+pub fn is_explicit_tag(tag: &str) -> bool {
+    tag == "O" || tag.len() > 1 && tag.starts_with(|first: char| first.is_ascii_uppercase()) && is_tag(tag)
+}
+
 /// Whether a span's first tag says that it begins, and its last that it ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Edges {
@@ -52,7 +57,7 @@ impl Decoder {
         let parsed = Tag::parse(tag)
             .ok_or_else(|| Error::input(format_args!("the label {tag:?} is not O, B-NAME or I-NAME")))?;
         let Tag::Inside { label, may_continue, ends } = parsed else {
-            self.is_open = false;
+            self.close();
             return Ok(());
         };
         match self.spans.last_mut() {
@@ -63,6 +68,11 @@ impl Decoder {
         }
         self.is_open = !ends;
         Ok(())
+    }
+
+    /// The next tag continues nothing.
+    pub fn close(&mut self) {
+        self.is_open = false;
     }
 
     pub fn attach(self, passage: &mut Passage) {

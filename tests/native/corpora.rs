@@ -155,6 +155,230 @@ fn conll_reads_the_same_in_every_scheme_and_layout() {
     assert_eq!(read("a.txt", IOB2, "--from text").json()["text"], IOB2);
 }
 
+/// `IOB2`, with each word's line made of its sentence's number, its own, the word and the tag.
+fn laid_out(line: impl Fn(usize, usize, &str, &str) -> String) -> String {
+    let sentences = (1..).zip(IOB2.split("\n\n")).map(|(sentence, words)| {
+        let words = (1..).zip(words.lines().map(|line| line.split_once(' ').unwrap()));
+        String::from_iter(words.map(|(number, (word, tag))| line(sentence, number, word, tag) + "\n"))
+    });
+    Vec::from_iter(sentences).join("\n")
+}
+
+#[test]
+fn conll_columns_are_told_by_what_they_hold() {
+    let treebank = |number, word: &str, last: &str| format!("{number}\t{word}\t_\tX\tS\tCase=I\t0\tdep\t_\t{last}");
+    let as_sentences = |file: String| file.replace('\n', " ").replace("  ", "\n");
+    for file in [
+        laid_out(|_, number, word, tag| format!("{number}\t{word}\t{tag}\tO")).replacen(
+            "1\t",
+            "#\tpaper\t[2001]\n1\t",
+            1,
+        ),
+        laid_out(|_, number, word, tag| format!("{number}\t{word}\t{tag}\t-\treader")),
+        laid_out(|_, number, word, tag| format!("{} {word} N {tag}", number - 1)),
+        laid_out(|sentence, number, word, tag| format!("doc{sentence}\t{number}\t{word}\t{tag}")),
+        laid_out(|sentence, _, word, tag| format!("{sentence}\t{word}\t{tag}")).replace("\n\n", "\n"),
+        laid_out(|_, number, word, tag| format!("{number}\t{word}\t{tag}")).replace("\n\n", "\n"),
+        laid_out(|_, number, word, tag| format!("{number}\t{word}\t{tag}")).replace('5', "five"),
+        laid_out(|_, _, word, tag| format!("{tag}\t{word}")),
+        laid_out(|_, _, word, tag| format!("{word}\t{tag}\tI-NP")),
+        laid_out(|_, _, word, tag| format!("{word} NN {tag}")).replace("York NN", "York"),
+        laid_out(|_, number, word, tag| treebank(number, word, &format!("NER={tag}|Translit=I"))),
+        laid_out(|_, number, word, tag| treebank(number, word, &format!("name={tag}"))).replace("name=O", "_"),
+        laid_out(|_, number, word, tag| treebank(number, word, &format!("{tag}|SpaceAfter=No"))),
+        laid_out(|_, _, word, tag| format!("{word}|N|{tag}")),
+        as_sentences(laid_out(|_, _, word, tag| format!("{word}|N|{tag}"))),
+        as_sentences(laid_out(|_, _, word, tag| format!("{word}/{tag}"))),
+    ] {
+        for name in ["a.conll", "a.txt"] {
+            let ran = read(name, &file, "");
+            assert_cities(&ran);
+            assert!(!ran.err.contains("warning"), "{file}{}", ran.err);
+        }
+    }
+    read("a.iob", "a|O b|O c\n", "").fails("a.iob, line 1: \"c\" has no tag");
+    assert_eq!(read("a.iob", "a|X|O ||X|B-BAR", "").json()["text"], "a |");
+    assert_eq!(read("a.txt", "A B-tree has I/O costs", "").json()["text"], "A B-tree has I/O costs");
+}
+
+#[test]
+fn a_conll_word_may_have_spaces() {
+    for file in ["in O\nRio de Janeiro B-LOC\nSan Juan B-LOC\n", "in P O\nRio de Janeiro N B-LOC\nSan Juan N B-LOC\n"] {
+        assert_eq!(marks(&read("a.conll", file, "").json()), ["LOC Rio de Janeiro", "LOC San Juan"]);
+    }
+    assert_eq!(read("a.conll", "a -X- O\n  -X- O\nb -X- O\n", "").json()["text"], "a  b");
+}
+
+#[test]
+fn nested_conll_tags_give_every_span() {
+    for file in [
+        "1\tBank\tB-ORG\tO\n2\tof\tI-ORG\tO\n3\tJapan\tI-ORG\tB-LOC\n4\tand\tO\tO\n",
+        "Bank B-ORG\nof I-ORG\nJapan I-ORG|B-LOC\nand O\n",
+        "Bank B-ORG\nof I-ORG\nJapan I-ORG B-LOC\nand O\n",
+        "Bank B-ORG _\nof I-ORG _\nJapan I-ORG B-LOC\nand _ _\n",
+    ] {
+        assert_eq!(marks(&read("a.conll", file, "").json()), ["ORG Bank of Japan", "LOC Japan"], "{file}");
+    }
+    // The right tags beside the predicted, as conlleval takes them.
+    let ran = read("a.conll", "Oslo N B-LOC B-LOC\nand C O O\nKim N B-PER O\n", "");
+    assert_eq!(marks(&ran.json()), ["LOC Oslo"]);
+    ran.tells("tags in a further column that is left out: 1; the first: a.conll, line 1");
+    read("a.conll", "Kim B-PER O\n", "").tells("spans come from an earlier column");
+    read("a.conll", "Kim\tPERSON\nwon\tnone\n", "").tells("none holds tags like O and B-NAME, read as unlabelled: 1");
+}
+
+#[test]
+fn treebanks_give_their_words_once() {
+    let line = |(id, word, last): (&str, &str, &str)| format!("{id}\t{word}\t_\tX\t_\t_\t0\tdep\t_\t{last}\n");
+    let words = [
+        ("1-2", "Zum", "_"),
+        ("1", "Zu", "ner=O"),
+        ("2", "dem", "ner=O"),
+        ("2.1", "gone", "_"),
+        ("3-4", "Kim's", "ner=S-PER"),
+        ("3", "Kim", "_"),
+        ("4", "'s", "_"),
+        ("5", "Haus", "ner=O"),
+    ];
+    let row = read("a.conllu", format!("# text = Zum Kim's Haus\n{}", String::from_iter(words.map(line))), "").json();
+    assert_eq!((&row["text"], marks(&row)), (&json!("Zu dem Kim's Haus"), vec!["PER Kim's".to_owned()]));
+
+    let line =
+        |(number, word, entity)| format!("nw/a  0  {number}  {word}  NN  (NP*)  -  -  -  -  {entity}  (ARG0*)  -\n");
+    let words = [(0, "Kim", "(PERSON)"), (1, "left", "*"), (2, "The", "(GPE*"), (3, "Hague", "*)")].map(line).concat();
+    let ran = read("a.gold_conll", format!("#begin document (nw/a); part 000\n{words}\n#end document\n"), "");
+    assert_eq!(marks(&ran.json()), ["PERSON Kim", "GPE The Hague"]);
+}
+
+#[test]
+fn a_bare_quotation_mark_swallows_no_rows() {
+    let words = "Token,POS,Tag\n\",\",O\nLake,N,B-LOC\nChad,N,I-LOC\n\",\",O\n\n\"Kim,N,B-PER\n\"\",X,O\n";
+    for (name, table) in [("a.csv", words.into()), ("a.tsv", words.replace(',', "\t").replace('\n', "\r\n"))] {
+        let ran = read(name, &table as &String, "");
+        assert_eq!(all_marks(&ran), [["LOC Lake Chad"], ["PER \"Kim"]]);
+        assert_eq!([&ran.rows()[0]["text"], &ran.rows()[1]["text"]], ["\" Lake Chad \"", "\"Kim \"\""]);
+    }
+    let text = |table| read("a.csv", table, "").json()["text"].clone();
+    assert_eq!(text("word,tag\n\",O\n\",\",O\n\",O\n"), "\" , \"");
+    assert_eq!(text("word,tag\n\"\"\"\",O\n\"\n\",O\n\"a\",O\n"), "\"  a");
+    read("a.csv", "word,tag\n\",O\nKim\n\",O\n", "").fails("a.csv, line 3: the header has 2 cells and this row 1");
+    read("a.csv", "word,tag\n\"Kim\nLee\",O\n", "").fails("a.csv, line 2: the word runs over several lines");
+
+    let texts = |table| Vec::from_iter(read("a.tsv", table, "").rows().iter().map(|row| row["text"].clone()));
+    assert_eq!(texts("text\tid\n\"Open\t1\nshut\"\t2\n\"Hi\" all\t3\n"), ["\"Open", "shut\"", "\"Hi\" all"]);
+    assert_eq!(texts("id\ttext\n1\t\"two\nlines\"\n"), ["two\nlines"]);
+
+    let table = "text,id\n\"never closed,1\nsecond,2\nthird,3\n";
+    let ran = Desk::new().pipe(table, "tag --model tiny --from csv --format jsonl --skip-bad-rows");
+    assert_eq!(Vec::from_iter(ran.rows().iter().map(|row| row["id"].clone())), ["2", "3"]);
+    ran.tells("skipped rows: 1");
+}
+
+#[test]
+fn what_is_not_text_is_refused_by_the_name_of_its_format() {
+    let desk = Desk::new();
+    let wide = Vec::from_iter(DEFINITION.encode_utf16().flat_map(u16::to_le_bytes));
+    for (bytes, cause) in [
+        (&b"%PDF-1.4\n1 0 obj\n"[..], "this is a PDF file"),
+        (b"\x1f\x8b\x08\0\xe9", "this is a gzip file; unpack it first"),
+        (b"BZh91AY&SY\xe9", "this is a bzip2 file"),
+        (b"PK\x03\x04\x14\0notes.txt", "this is a ZIP archive"),
+        (b"PK\x03\x04\x14\0[Content_Types].xml\xe9word/document.xml", "this is a Word document (.docx)"),
+        (b"PK\x03\x04\x14\0xl/workbook.xml", "this is an Excel workbook (.xlsx); save it as CSV"),
+        (b"PAR1\x15\x04", "this is a Parquet file"),
+        (b"\x89PNG\r\n", "this is a PNG image"),
+        (&[&[b'a'; 257][..], b"ustar\0"].concat(), "this is a tar archive"),
+        (&Vec::from_iter(0..=255), "this is binary data, not text"),
+        (&wide, "this is binary data, not text; if its encoding is UTF-16"),
+    ] {
+        for (name, command) in [
+            ("a.txt", "tag a.txt --model tiny"),
+            ("a.jsonl", "tag a.jsonl --model tiny --skip-bad-rows --encoding windows-1252"),
+            ("a.csv", "eval a.csv --model tiny"),
+            ("a", "convert a - --encoding latin1"),
+            ("a.tex", "harvest a.tex --out found.jsonl"),
+            ("a.md", "train tiny.toml --task mlm --train a.md --out model"),
+        ] {
+            desk.write(name, bytes);
+            desk.run(command).fails(&format!("{name}: {cause}"));
+        }
+        desk.pipe(bytes, "tag --model tiny").fails(&format!("standard input: {cause}"));
+    }
+    assert_eq!(terms(&desk.pipe(wide, "tag --model tiny --format jsonl --encoding utf-16").json()), ["bipartite"]);
+    for text in ["PK is short for pharmacokinetics.", "PAR1 is a receptor.", "A page\x0c with\0 strays\x02."] {
+        assert_eq!(read("a.txt", text, "").json()["text"], text);
+    }
+}
+
+#[test]
+fn a_sentence_separator_moves_no_offset() {
+    let desk = Desk::new();
+    for separator in ["<s>", "¶", "。𝒜"] {
+        let text = format!("Één.{separator}Two.{separator}{DEFINITION}");
+        let start = text[..text.find("bipartite").unwrap()].chars().count();
+        let flags = format!("--sentence-separator {separator}");
+        let spans = json!([{"start": start, "end": start + 9, "label": "TERM"}]);
+        desk.write("a.txt", &text);
+        desk.write("spans.jsonl", lines([json!({"text": text, "spans": spans})]));
+        desk.write("terms.jsonl", lines([json!({"text": text, "terms": ["bipartite"]})]));
+        desk.write("docs/a.txt", &text);
+        desk.write("docs/a.ann", format!("T1\tTERM {start} {}\tbipartite\n", start + 9));
+        for corpus in ["spans.jsonl", "terms.jsonl", "docs"] {
+            let row = desk.run(&format!("convert {corpus} - {flags}")).json();
+            assert_eq!((&row["spans"][0]["start"], terms(&row)), (&json!(start), vec!["bipartite".to_owned()]));
+            assert!(!row["text"].as_str().unwrap().contains(separator));
+        }
+        let row = desk.run(&format!("tag a.txt --model tiny --format jsonl {flags}")).json();
+        assert!(row["spans"].as_array().unwrap().iter().any(|span| span["start"] == start), "{row}");
+        desk.write("found.jsonl", lines([row]));
+        assert_eq!(
+            desk.run(&format!("eval terms.jsonl --predictions found.jsonl --json {flags}")).json()["recall"],
+            1.0
+        );
+    }
+}
+
+#[test]
+fn a_text_that_nobody_has_annotated_is_left_out_or_else_counted() {
+    let row = |spans: Value, name: &str, value: Value| json!({"text": "A ring.", "label": spans, name: value});
+    let ring = || json!([[2, 6, "TERM"]]);
+    for (name, done, waiting) in
+        [("is_confirmed", json!(true), json!(false)), ("annotation_approver", json!("kim"), json!(null))]
+    {
+        let rows = [row(ring(), name, waiting.clone()), row(json!([]), name, done), row(json!([]), name, waiting)];
+        let ran = read("a.jsonl", lines(rows.clone()), "");
+        assert_eq!(all_marks(&ran), [&["TERM ring"][..], &[]]);
+        ran.tells("nobody has annotated, left out: 1; the first: a.jsonl, line 3");
+        assert!(!ran.err.contains("does not say"));
+        read("a.jsonl", lines([rows[0].clone(), rows[2].clone()]), "").tells("does not say if anyone read them: 1");
+    }
+    let ran = read("a.jsonl", lines([ring(), json!([]), json!([])].map(|spans| row(spans, "Comments", json!([])))), "");
+    assert_eq!(ran.rows().len(), 3);
+    ran.tells("does not say if anyone read them: 2; the first: a.jsonl, line 2");
+    assert!(!read("a.jsonl", &ran.out, "").err.contains("warning"));
+
+    let region = |start, end, label| json!([{"start": start, "end": end, "labels": [label]}]);
+    let minimal = json!([
+        {"id": 1, "text": "A ring R.", "annotation_id": 8, "term": region(2, 6, "TERM"), "sign": region(7, 8, "SIGN")},
+        {"id": 1, "text": "A ring R.", "annotation_id": 7},
+        {"id": 2, "text": "Not yet.", "annotation_id": null},
+        {"id": 3, "text": "Nor this.", "annotation_id": ""},
+    ]);
+    let ran = read("a.json", minimal.to_string(), "");
+    assert_eq!(all_marks(&ran), [["SIGN R", "TERM ring"]]);
+    ran.tells("nobody has annotated, left out: 2");
+    ran.tells("further annotations of the same text, left out: 1; the first: a.json, line 1, item 2");
+
+    let task = |annotation| json!({"data": {"text": "a"}, "completions": [annotation]});
+    let tasks = [json!({"result": null}), json!({"result": [], "skipped": true})].map(task);
+    read("a.jsonl", lines(tasks), "").tells("nobody has annotated, left out: 1; the first: a.jsonl, line 2");
+
+    let desk = Desk::empty();
+    desk.write("docs/a.txt", "Opened, or not.");
+    desk.write("docs/a.ann", "");
+    desk.run("convert docs -").tells("does not say if anyone read them: 1; the first: docs/a.ann");
+}
+
 const WORD_ROWS: &str = "Sentence #,Word,POS,Tag\nSentence: 1,New,N,B-LOC\n,York,N,I-LOC\n,Paris,N,B-LOC\n\
     ,Ada,N,B-PER\n,.,.,O\nSentence: 2,None,N,O\n,École,N,B-ORG\n";
 

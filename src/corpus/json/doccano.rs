@@ -12,7 +12,7 @@ use crate::corpus::standoff::{self, Link, Mark};
 use crate::error::Result;
 
 /// Where one version or another puts the spans.
-const LISTS: [&str; 4] = ["label", "labels", "entities", "annotations"];
+pub const LISTS: [&str; 4] = ["label", "labels", "entities", "annotations"];
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a span must be [start, end, label], or have `start_offset`, `end_offset` and `label`")]
@@ -38,22 +38,33 @@ struct Pair {
 }
 
 pub fn wrote(row: &Row) -> bool {
-    list_of_spans(row).is_some() || !row.has("text") && row.is_string("data")
+    !lists_of_spans(row).is_empty() || !row.has("text") && row.is_string("data")
 }
 
-/// The same fields may hold a whole document's labels.
-fn list_of_spans(row: &Row) -> Option<&'static str> {
+/// The same fields may hold a whole document's labels. JSON-MIN has a list for each set of labels, under the name that
+/// the project gave it.
+fn lists_of_spans(row: &Row) -> Vec<String> {
     let is_span = |item: &Value| {
         item[0].is_number() && item[2].is_string() || item["start_offset"].is_number() || item["start"].is_number()
     };
-    let holds_spans = |list: Vec<Value>| list.first().is_some_and(is_span);
-    LISTS.into_iter().find(|name| row.get(name).ok().flatten().is_some_and(holds_spans))
+    let is_region = |item: &Value| item["start"].is_number() && item["labels"].is_array();
+    let first_of = |name: &str| row.get::<Vec<Value>>(name).ok().flatten()?.into_iter().next();
+    let usual = LISTS.into_iter().find(|name| first_of(name).is_some_and(|first| is_span(&first)));
+    let others = row.fields.keys().map(String::as_str).filter(|&name| row.has("annotation_id") && Some(name) != usual);
+    let others = others.filter(|name| first_of(name).is_some_and(|first| is_region(&first)));
+    usual.into_iter().chain(others).map(String::from).collect()
 }
 
 pub fn read(mut row: Row) -> Result<Passage> {
     let text = row.take(if row.has("text") { "text" } else { "data" })?.ok_or_else(no_text)?;
-    let Some(list) = list_of_spans(&row) else { return Ok(row.into_passage(text)) };
-    let (entities, pairs) = (row.take::<Vec<Entity>>(list)?.unwrap_or_default(), row.take::<Vec<Pair>>("relations")?);
+    let mut entities = Vec::<Entity>::new();
+    for list in lists_of_spans(&row) {
+        entities.extend(row.take::<Vec<_>>(&list)?.unwrap_or_default());
+    }
+    if entities.is_empty() {
+        return Ok(row.into_passage(text));
+    }
+    let pairs = row.take::<Vec<Pair>>("relations")?;
 
     let place = row.place;
     let mark = |id: Name, start: Offset, end: Offset, label: Name| {
@@ -72,13 +83,6 @@ pub fn read(mut row: Row) -> Result<Passage> {
     // doccano counts as JavaScript does, but keeps the offsets of what was imported.
     standoff::attach(&mut passage, marks.collect(), links, &[Unit::Utf16, Unit::CodePoints, Unit::CrlfAsOne]);
     Ok(passage)
-}
-
-/// An empty list is one of spans only if other rows have spans.
-pub fn settle_empty_lists(passages: &mut [Passage]) {
-    if passages.iter().any(|passage| passage.spans.is_some()) {
-        passages.iter_mut().for_each(settle_empty_list);
-    }
 }
 
 /// Takes an empty list for one of spans. JSON-MIN leaves it out, but names the annotation.

@@ -14,8 +14,10 @@ const RELATED: &str = "RELATED";
 
 #[derive(Deserialize)]
 struct Annotation {
-    result: Vec<Item>,
+    result: Option<Vec<Item>>,
     was_cancelled: Option<bool>,
+    /// The older name of `was_cancelled`.
+    skipped: Option<bool>,
     ground_truth: Option<bool>,
 }
 
@@ -53,10 +55,10 @@ impl Region {
 pub fn read(mut row: Row) -> Result<Passage> {
     let list = if row.has("completions") { "completions" } else { "annotations" };
     let mut annotations: Vec<Annotation> = row.take(list)?.unwrap_or_default();
-    annotations.retain(|annotation| annotation.was_cancelled != Some(true));
+    annotations.retain(|annotation| annotation.was_cancelled != Some(true) && annotation.skipped != Some(true));
     annotations.sort_by_key(|annotation| annotation.ground_truth != Some(true));
     let mut annotations = annotations.into_iter();
-    let items = annotations.next().map(|annotation| annotation.result);
+    let items = annotations.next().map(|annotation| annotation.result.unwrap_or_default());
 
     let place = row.place;
     let mut data = Row { fields: row.take("data")?.unwrap_or_default(), place };

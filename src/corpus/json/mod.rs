@@ -6,6 +6,7 @@ mod label_studio;
 mod own;
 mod row;
 mod scierc;
+mod unannotated;
 
 use std::io::{BufRead, Read};
 
@@ -16,10 +17,11 @@ use super::{Options, Passage, Passages, Wanted};
 use crate::document::range_of;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::PASSAGE_LIMIT;
-pub use doccano::{settle_empty_list, settle_empty_lists};
+pub use doccano::settle_empty_list;
 use hugging_face::TagNames;
 pub use own::ALIGNED;
 use row::{Row, cause};
+pub use unannotated::{drop_second_opinions, find_unannotated, settle_empty_lists};
 
 /// Room for the longest passage with every character escaped.
 const LINE_LIMIT: usize = 8 * PASSAGE_LIMIT;
@@ -35,8 +37,7 @@ pub(super) fn read(mut input: Input, options: &Options, wanted: Wanted) -> Resul
         input.name.clone(),
         Parser { wanted, tag_names: TagNames::new(options, &input), text_columns: options.text_columns.clone() },
     );
-    // Only what has come already is looked at, so that rows from a pipe don't wait for more.
-    let head = String::from_utf8_lossy(input.bytes.fill_buf().map_err(|cause| Error::io(name.as_ref(), cause))?);
+    let head = String::from_utf8_lossy(input.peek()?);
     let head = head.trim_start_matches(BYTE_ORDER_MARK).trim_start();
     if head.starts_with('[') || head.lines().next().is_some_and(|line| line.trim_end() == "{") {
         return Ok(Box::new(parser.document(&input.text()?, &name)?.into_iter()));

@@ -1,11 +1,13 @@
 //! CSV and TSV, as spreadsheets save them: a row for each passage, or for each word.
 
 mod passage_rows;
+mod unquoted;
 pub mod word_labels;
 mod word_rows;
 
 use std::collections::BTreeSet;
 use std::io::Cursor;
+use std::rc::Rc;
 
 use csv::{ReaderBuilder, StringRecord};
 
@@ -41,7 +43,10 @@ type Row = (String, Option<StringRecord>);
 
 pub fn read(content: String, name: String, text_columns: &[String]) -> Result<Passages> {
     let (start, separator, layout) = find_header(&content, &name, text_columns)?;
-    let rows = records(content, start, separator, name).skip(1);
+    let rows: Box<dyn Iterator<Item = Result<Row>>> = match unquoted::read(&content, start, separator, &layout, &name) {
+        Some(rows) => Box::new(rows.into_iter().map(Ok)),
+        None => Box::new(records(content, start, separator, name).skip(1)),
+    };
     Ok(match layout {
         Layout::Words(columns) => listed(columns.read(rows)?),
         Layout::Passages(columns) => Box::new(rows.filter_map(move |row| match row {
@@ -60,17 +65,21 @@ pub fn has_labels(head: &str) -> bool {
     }
 }
 
-fn records(content: String, start: usize, separator: u8, name: String) -> impl Iterator<Item = Result<Row>> {
-    let mut input = Cursor::new(content);
-    input.set_position(start as u64);
-    let mut reader = rows(separator).from_reader(input);
+fn records(content: String, mut start: usize, separator: u8, name: String) -> impl Iterator<Item = Result<Row>> {
+    let content = Rc::<[u8]>::from(content.into_bytes());
+    let reader_at = move |content: &Rc<[u8]>, start: usize| {
+        let mut input = Cursor::new(content.clone());
+        input.set_position(start as u64);
+        rows(separator).from_reader(input)
+    };
+    let mut reader = reader_at(&content, start);
 
     // The csv crate passes over empty lines, and its own line numbers lag after those and after CRLF.
     let (mut counted, mut line) = (0, 1);
     let rows = std::iter::from_fn(move || {
         let (from, mut row) = (start + reader.position().byte() as usize, StringRecord::new());
         let is_read = reader.read_record(&mut row).map_err(Error::input);
-        let written = &reader.get_ref().get_ref().as_bytes()[..start + reader.position().byte() as usize];
+        let written = &content[..start + reader.position().byte() as usize];
         let is_break = |byte: &&u8| b"\r\n".contains(byte);
         let from = from + written[from..].iter().take_while(is_break).count();
         let breaks = &written[from - written[..from].iter().rev().take_while(is_break).count()..from];
@@ -81,7 +90,12 @@ fn records(content: String, start: usize, separator: u8, name: String) -> impl I
         let row = match is_read.and_then(|is_read| check_quotes(&written[from..], &row).map(|()| is_read)) {
             Ok(false) => return None,
             Ok(true) => Ok((place, (!row.iter().all(is_blank)).then_some(row))),
-            Err(error) => Err(error.at(place)),
+            Err(error) => {
+                // The lines that a stray mark swallowed are rows, for a caller that skips the bad ones.
+                start = from + written[from..].iter().take_while(|byte| !is_break(byte)).count();
+                reader = reader_at(&content, start);
+                Err(error.at(place))
+            }
         };
         Some(empty.into_iter().chain([row]))
     });
@@ -175,6 +189,11 @@ impl Header {
         (0..self.names.len())
             .filter(|&column| !used.contains(&Some(column)) && !self.names[column].is_empty())
             .collect()
+    }
+
+    /// Whether a row has a cell for each named column.
+    fn is_filled_by(&self, row: &StringRecord) -> bool {
+        self.check_width(row, &[self.names.iter().rposition(|name| !name.is_empty())]).is_ok()
     }
 
     /// A row may stop short of the columns that are not `needed`.

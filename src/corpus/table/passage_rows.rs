@@ -50,6 +50,10 @@ impl PassageColumns {
         self.labels.or(self.terms).is_some()
     }
 
+    pub(super) fn is_whole(&self, row: &StringRecord) -> bool {
+        self.header.is_filled_by(row) && self.passage(row, "").is_ok()
+    }
+
     pub fn passage(&self, row: &StringRecord, place: &str) -> Result<Passage> {
         self.header.check_width(row, &[self.text.iter().max().copied(), self.labels])?;
         let cell = |column: usize| row.get(column).map(as_written);

@@ -5,8 +5,8 @@ use csv::StringRecord;
 use super::{Header, Row};
 use crate::corpus::Passage;
 use crate::corpus::passage::field;
-use crate::corpus::tags::Sentence;
-use crate::error::Result;
+use crate::corpus::tags::{Sentence, is_tag};
+use crate::error::{Error, Result};
 
 const NUMBER: &[&str] =
     &["sentence_#", "sentence#", "sentence_id", "sentence_idx", "sentence_no", "sentence_number", "sent_id"];
@@ -28,6 +28,13 @@ impl WordColumns {
                 Ok(Self { number: number.or(header.column(&["sentence"])), header, word, tag })
             }
             _ => Err(header),
+        }
+    }
+
+    pub(super) fn is_whole(&self, row: &StringRecord) -> bool {
+        match self.tag {
+            Some(tag) => self.header.check_width(row, &[Some(self.word), self.tag]).is_ok() && is_tag(row[tag].trim()),
+            None => self.header.is_filled_by(row),
         }
     }
 
@@ -63,6 +70,7 @@ impl WordColumns {
         for (place, row) in rows {
             let checked = self.header.check_width(row, &[Some(self.word), self.tag]);
             checked
+                .and_then(|()| check_word(&row[self.word]))
                 .and_then(|()| sentence.push(row[self.word].trim(), self.tag.map(|tag| row[tag].trim())))
                 .map_err(|error| error.at(place))?;
         }
@@ -74,4 +82,11 @@ impl WordColumns {
         passage.fields.extend(self.number(first).map(|number| ("id".to_owned(), field(number))));
         Ok(Some(passage))
     }
+}
+
+fn check_word(word: &str) -> Result<()> {
+    if word.trim().contains(['\n', '\r']) {
+        return Err(Error::input("the word runs over several lines; a quotation mark as a word is written \"\"\"\""));
+    }
+    Ok(())
 }
