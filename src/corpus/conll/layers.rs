@@ -187,7 +187,7 @@ impl Counts {
         2 * self.explicit > self.values && (is_known || (1..self.explicit).contains(&self.outside))
     }
 
-    /// Tags that leave no word of a long text outside are those of chunks or of parts of speech, whatever they are called.
+    /// Tags that leave no word of a long text outside are chunks or parts of speech, whatever their names.
     fn are_chunks(&self, words: usize) -> bool {
         2 * self.chunks > self.explicit - self.outside
             || self.outside == 0 && self.values == words && words >= MANY_WORDS
