@@ -130,7 +130,7 @@ fn train_unguarded(recipe: &Recipe, venue: Venue, report: &mut dyn FnMut(Event))
     venue.start.check(venue.out)?;
     if recipe.bf16 && !venue.device.has_bf16() {
         report(Event::Note(
-            "bf16 needs CUDA on an Ampere GPU or a later one, so products keep their usual precision".into(),
+            "bf16 needs a CUDA device from Ampere on, so products keep their usual precision".into(),
         ));
     }
     let splits = Splits::read(recipe)?;

@@ -117,7 +117,7 @@ mod cuda {
             command.args(["--rename", "TERM=WORD"]);
             let ran = claiming(&desk, command, setting);
             assert_stops_in_a_line(&desk, &ran, "wrong in a trial step");
-            assert_eq!(ran.err.contains("bf16 needs CUDA on an Ampere GPU"), !has_bf16);
+            assert_eq!(ran.err.contains("bf16 needs a CUDA device from Ampere on"), !has_bf16);
             assert_eq!(info(&desk, setting)["bf16"], has_bf16);
         }
     }

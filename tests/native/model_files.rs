@@ -90,5 +90,5 @@ fn a_path_that_is_no_model_is_named() {
 fn a_model_that_gets_its_own_probe_wrong_is_not_used() {
     let desk = Desk::new();
     desk.edit_json("tiny/manifest.json", |manifest| manifest["probe"]["emissions"][0] = json!(100));
-    desk.run("tag --model tiny").fails("tiny: cpu: it gives wrong results");
+    desk.run("tag --model tiny").fails("tiny: it gives wrong results");
 }
