@@ -1,5 +1,7 @@
 //! A whole document's prose as plain blocks, whichever markup it is in.
 
+use std::ops::Range;
+
 use super::latex::{self, Macros};
 use super::mapped::Mapped;
 pub use super::markdown::read as in_markdown;
@@ -10,6 +12,8 @@ use crate::error::Result;
 pub struct Block {
     pub prose: Mapped,
     pub is_heading: bool,
+    /// What is in italics or bold. Ranges overlap where one emphasis lies inside another.
+    pub emphasis: Vec<Range<usize>>,
 }
 
 impl Block {
@@ -21,13 +25,15 @@ impl Block {
 
 pub fn in_latex(source: &str) -> Result<Vec<Block>> {
     let paragraphs = latex::read(source, &Macros::default(), &[])?.into_iter();
-    Ok(paragraphs.map(|latex::Paragraph { prose, is_heading, .. }| Block { prose, is_heading }).collect())
+    Ok(paragraphs
+        .map(|latex::Paragraph { prose, is_heading, emphasis, .. }| Block { prose, is_heading, emphasis })
+        .collect())
 }
 
 pub fn in_html(source: &str) -> Result<Vec<Block>> {
     let prose = Prose::of_page(Tree::parse(source.to_owned(), &Roles::default())?);
     let block = |passage: &super::Passage| {
-        let mut block = Block { is_heading: passage.is_heading, ..Block::default() };
+        let mut block = Block { is_heading: passage.is_heading, emphasis: passage.emphasis(), ..Block::default() };
         passage
             .segments
             .iter()

@@ -24,9 +24,20 @@ pub fn read(source: &str) -> Result<Vec<Block>> {
     let (mut blocks, mut block, mut is_in_code) = (Vec::new(), Block::default(), false);
     // All HTML blocks are one page, in which each has its own place.
     let mut html = String::new();
+    // Where in the block each open emphasis began.
+    let mut emphasis = Vec::new();
     let markdown = without_additions(source);
     let mut events = Parser::new_ext(&markdown, EXTENSIONS).into_offset_iter();
     while let Some((event, range)) = events.next() {
+        let here = block.prose.text.len();
+        match emphasis_edge(&event) {
+            Some(Edge::Start) => emphasis.push(here),
+            Some(Edge::End) => {
+                block.emphasis.extend(emphasis.pop().filter(|&start| start < here).map(|start| start..here))
+            }
+            None if matches!(&event, Event::Start(tag) if !is_inline(tag.to_end())) => emphasis.clear(),
+            None => {}
+        }
         match event {
             Event::Start(tag @ (Tag::CodeBlock(_) | Tag::Image { .. })) => {
                 if !is_inline(tag.to_end()) {
@@ -47,7 +58,7 @@ pub fn read(source: &str) -> Result<Vec<Block>> {
                 html += &markdown[range];
             }
             Event::InlineHtml(tag) => {
-                let name = leading(&tag[1..], |sign| sign == '/' || sign.is_ascii_alphabetic()).to_ascii_lowercase();
+                let name = tag_name(&tag);
                 match name.trim_matches('/') {
                     "br" => block.prose.push("\n", range),
                     "code" | "kbd" | "samp" | "script" | "style" | "tt" => {
@@ -78,6 +89,29 @@ pub fn read(source: &str) -> Result<Vec<Block>> {
     blocks.retain(|block| !block.prose.text.is_empty());
     blocks.sort_by_key(Block::start);
     Ok(blocks)
+}
+
+enum Edge {
+    Start,
+    End,
+}
+
+fn emphasis_edge(event: &Event) -> Option<Edge> {
+    match event {
+        Event::Start(Tag::Emphasis | Tag::Strong | Tag::DefinitionListTitle) => Some(Edge::Start),
+        Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::DefinitionListTitle) => Some(Edge::End),
+        Event::InlineHtml(tag) => {
+            let name = tag_name(tag);
+            let is_emphasis = ["b", "cite", "dfn", "em", "i", "strong", "var"].contains(&name.trim_start_matches('/'));
+            is_emphasis.then(|| if name.starts_with('/') { Edge::End } else { Edge::Start })
+        }
+        _ => None,
+    }
+}
+
+/// In lower case, with its slashes.
+fn tag_name(tag: &str) -> String {
+    leading(&tag[1..], |sign| sign == '/' || sign.is_ascii_alphabetic()).to_ascii_lowercase()
 }
 
 /// The source with every byte in its place, less the front matter and the first lines of MkDocs' boxes.

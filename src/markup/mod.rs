@@ -7,6 +7,7 @@ mod css;
 #[cfg(feature = "cli")]
 pub mod document;
 mod excerpt;
+mod font;
 mod formula;
 mod fragment;
 #[cfg(feature = "cli")]

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::font::Font;
 use super::tree::NodeId;
 
 /// Stands for an ignored element. It parts words and shows nothing.
@@ -43,6 +44,7 @@ pub(super) struct Segment {
     pub node: NodeId,
     /// Whether the text is the source's own bytes. If not, it maps back only as a whole.
     pub is_verbatim: bool,
+    pub font: Font,
 }
 
 /// A stretch of a passage, with the node that it starts in.
@@ -63,6 +65,17 @@ impl Passage {
     /// The nodes that a range of the text came from.
     pub fn nodes_in(&self, range: &Range<usize>) -> impl Iterator<Item = NodeId> + use<'_> {
         self.segments_in(range).iter().map(|segment| segment.node)
+    }
+
+    /// What is in italics or bold. Ranges overlap where one emphasis lies inside another.
+    pub fn emphasis(&self) -> Vec<Range<usize>> {
+        let deepest = self.segments.iter().map(|segment| segment.font.depth()).max().unwrap_or(0);
+        let ranges = (1..=deepest).flat_map(|depth| {
+            let reaches = move |segment: &Segment| segment.font.depth() >= depth;
+            let runs = self.segments.chunk_by(move |one, next| reaches(one) == reaches(next));
+            runs.filter(move |run| reaches(&run[0])).map(|run| run[0].text.start..run[run.len() - 1].text.end)
+        });
+        ranges.collect()
     }
 
     pub fn whole(&self) -> Range<usize> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use html_escape::decode_html_entities;
 
+use super::font::Font;
 use super::formula;
 use super::passage::{GAP, Inset, InsetKind, Passage, Segment};
 use super::roles::{Role, Roles};
@@ -25,7 +26,8 @@ impl Prose {
         } else {
             defaults.into_iter().find(|is_content| tree.first(is_content).is_some())
         };
-        let mut reader = Reader { tree: &tree, language, passages: Vec::new(), passage: Passage::default() };
+        let mut reader =
+            Reader { tree: &tree, language, passages: Vec::new(), passage: Passage::default(), font: Font::default() };
         match is_content {
             Some(is_content) => reader.find_content(Tree::ROOT, is_content),
             None => reader.read_children(Tree::ROOT),
@@ -87,6 +89,7 @@ struct Reader<'a> {
     language: &'a str,
     passages: Vec<Passage>,
     passage: Passage,
+    font: Font,
 }
 
 impl Reader<'_> {
@@ -104,7 +107,10 @@ impl Reader<'_> {
 
     fn read_children(&mut self, parent: NodeId) {
         let tree = self.tree;
+        let outer = self.font;
+        self.font = outer.inside(&tree[parent]);
         tree.children(parent).for_each(|child| self.read(child));
+        self.font = outer;
     }
 
     fn read(&mut self, id: NodeId) {
@@ -180,7 +186,13 @@ impl Reader<'_> {
     fn push(&mut self, text: &str, source: Range<usize>, node: NodeId, is_verbatim: bool) {
         let start = self.passage.text.len();
         self.passage.text.push_str(text);
-        self.passage.segments.push(Segment { text: start..start + text.len(), source, node, is_verbatim });
+        self.passage.segments.push(Segment {
+            text: start..start + text.len(),
+            source,
+            node,
+            is_verbatim,
+            font: self.font,
+        });
     }
 
     fn end_passage(&mut self) {

@@ -27,6 +27,12 @@ pub enum Role {
     Code,
     Formula,
     DisplayFormula,
+    Italic,
+    Bold,
+    /// Undoes italics.
+    Upright,
+    /// Undoes bold.
+    Medium,
     /// Already answers a click or a pointer.
     Interactive,
     /// The author's own mark on a defined term.
@@ -94,6 +100,20 @@ const CONVENTIONS: &[(Role, &str)] = &[
         "a[href], abbr, acronym, span[title], span[onclick], label, summary, astro-island, [role=tab], [role=button], \
          [role=link], [role=menuitem], [role=option], [role=checkbox], [role=radio], [role=switch]",
     ),
+    // The classes are those of LaTeXML, TeX4ht, LaTeX2HTML, DocBook, Sphinx, OpenStax, Bootstrap and Tailwind.
+    (
+        Role::Italic,
+        "em, i, dfn, cite, var, .ltx_font_italic, .ltx_font_slanted, span[class^=cmti-], span[class^=ecti-], .textit, \
+         .emphasis, .firstterm, .versionmodified, [data-effect=italics], .italic, .fst-italic, .font-italic",
+    ),
+    (
+        Role::Bold,
+        "b, strong, dt, th, .ltx_font_bold, span[class^=cmbx], span[class^=ecbx], .textbf, .bold, .strong, \
+         .terminology, [data-effect=bold], [data-type=term]:not(.no-emphasis), .fw-bold, .font-weight-bold, \
+         .font-bold, .font-semibold",
+    ),
+    (Role::Upright, ".ltx_font_upright, [data-effect=normal], .fst-normal, .not-italic"),
+    (Role::Medium, ".ltx_font_medium, .fw-normal, .font-weight-normal, .font-normal"),
     (Role::DefinedTerm, "dfn, em.dfn, .firstterm"),
     (Role::GlossaryTerm, "dl.glossary > dt"),
     (Role::DefinitionBox, ".definition, .defn, .ltx_theorem_definition, [class*=admonition-definition]"),

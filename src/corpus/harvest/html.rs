@@ -29,6 +29,7 @@ pub fn blocks(source: String) -> Result<Vec<Block>> {
         block.words = words_outside(&passage.text, passage.insets.iter().map(|inset| inset.range.clone()));
         block.is_heading = passage.is_heading;
         block.is_definition = tree.lineage(first).any(|id| tree[id].is(Role::DefinitionBox));
+        block.emphasis = passage.emphasis();
         write(block, passage);
     }
     Ok(blocks)
@@ -45,7 +46,7 @@ fn whole_code(tree: &Tree, id: NodeId) -> NodeId {
 
 /// Gives a block its text, with one space for each run of them, and moves its ranges from the passage's text to that.
 fn write(block: &mut Block, passage: &Passage) {
-    let ranges = Vec::from_iter(block.terms.iter_mut().chain(&mut block.stressed));
+    let ranges = Vec::from_iter(block.terms.iter_mut().chain(&mut block.stressed).chain(&mut block.emphasis));
     let widened = Vec::from_iter(ranges.iter().map(|range| widened(passage, range)));
     let edges = widened.iter().flat_map(|range| [range.start, range.end]).chain([passage.text.len()]);
     let edges = Vec::from_iter(BTreeSet::from_iter(edges));

@@ -37,6 +37,7 @@ pub fn blocks(source: &str, macros: &Macros, settings: &Settings) -> Result<Vec<
         block.text += text;
         block.words += words_in(text);
         block.terms.extend(paragraph.named.iter().map(moved));
+        block.emphasis.extend(paragraph.emphasis.iter().map(moved));
         // Some authors set a whole definition in `\emph`, to undo a theorem's italics.
         block.stressed.extend(paragraph.stressed.iter().filter(|range| range.len() < text.len()).map(moved));
     }

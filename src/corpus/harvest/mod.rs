@@ -5,6 +5,8 @@ mod latex;
 mod prose;
 
 use std::collections::HashSet;
+use std::mem;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::input::{Input, files_in, has_extension, place};
@@ -107,6 +109,16 @@ fn blocks(source: String, name: &str, format: Format, macros: &Macros, settings:
     blocks.map_err(|fault| fault.in_file(name))
 }
 
+/// The ranges are in order and apart.
+fn in_code_points(text: &str, ranges: &[Range<usize>]) -> Vec<[usize; 2]> {
+    let (mut bytes, mut count) = (0, 0);
+    let mut advance = |to: usize| {
+        count += text[mem::replace(&mut bytes, to)..to].chars().count();
+        count
+    };
+    ranges.iter().map(|range| [advance(range.start), advance(range.end)]).collect()
+}
+
 impl Harvest {
     fn add(&mut self, name: &str, blocks: Vec<Block>, seen: &mut HashSet<String>) {
         let verdicts = Vec::from_iter(blocks.iter().map(Block::verdict));
@@ -130,9 +142,14 @@ impl Harvest {
                 continue;
             }
             let spans = terms.into_iter().map(|term| Span::new(&block.text, term, TERM, 1.0)).collect();
-            let fields = [("id".into(), field(&format!("{name}#{number}"))), ("line".into(), field(&block.line))];
+            let emphasis = block.merged_emphasis();
+            let fields = [
+                ("id".into(), field(&format!("{name}#{number}"))),
+                ("line".into(), field(&block.line)),
+                ("emphasis".into(), field(&in_code_points(&block.text, &emphasis))),
+            ];
             let passage = Passage::row(&place(name, block.line), block.text, fields.into());
-            self.passages.push(Passage { spans: Some(spans), ..passage });
+            self.passages.push(Passage { spans: Some(spans), emphasis: Some(emphasis), ..passage });
         }
     }
 

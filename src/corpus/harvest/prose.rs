@@ -70,7 +70,10 @@ pub struct Block {
     pub is_definition: bool,
     /// What the author marked as a term.
     pub terms: Vec<Range<usize>>,
+    /// What may be a term, in a definition.
     pub stressed: Vec<Range<usize>>,
+    /// All that a reader sees in italics or bold.
+    pub emphasis: Vec<Range<usize>>,
 }
 
 pub enum Verdict {
@@ -107,6 +110,21 @@ impl Block {
         } else {
             Verdict::Plain
         }
+    }
+
+    /// In order and apart, with no space at either end.
+    pub fn merged_emphasis(&self) -> Vec<Range<usize>> {
+        let mut ranges = self.emphasis.clone();
+        ranges.sort_by_key(|range| range.start);
+        ranges.dedup_by(|next, kept| {
+            let joins = next.start <= kept.end;
+            if joins {
+                kept.end = kept.end.max(next.end);
+            }
+            joins
+        });
+        let slices = ranges.into_iter().map(|range| self.text[range].trim()).filter(|slice| !slice.is_empty());
+        slices.map(|slice| range_of(slice, &self.text)).collect()
     }
 
     /// Without the spaces and punctuation that authors include in their emphasis.

@@ -34,9 +34,13 @@ pub struct Declaration {
     pub is_important: bool,
 }
 
-pub(super) fn read(items: &[Item]) -> Vec<Declaration> {
+pub(super) fn pairs(items: &[Item]) -> Vec<(String, String)> {
     let pairs = items.iter().filter(|(_, block)| block.is_none()).filter_map(|(text, _)| text.split_once(':'));
-    let pairs = Vec::from_iter(pairs.map(|(name, value)| (name.trim().to_lowercase(), value.trim().to_lowercase())));
+    pairs.map(|(name, value)| (name.trim().to_lowercase(), value.trim().to_lowercase())).collect()
+}
+
+pub(super) fn read(items: &[Item]) -> Vec<Declaration> {
+    let pairs = pairs(items);
     let has = |part: &str, word: &str| pairs.iter().any(|(name, value)| name.contains(part) && value.contains(word));
     // What fades or slides in is hidden only at first.
     let moves = has("animation", "") || has("transition", "");

@@ -94,6 +94,11 @@ pub(super) fn inline(style: &str) -> Vec<Declaration> {
     declaration::read(&split(style, &Token::Semicolon))
 }
 
+/// The same, as names and values in lower case.
+pub(super) fn properties(style: &str) -> Vec<(String, String)> {
+    declaration::pairs(&split(style, &Token::Semicolon))
+}
+
 fn nested(parents: &[String], list: &str) -> Vec<String> {
     let own = split(list, &Token::Comma).into_iter().map(|(selector, _)| selector);
     if parents.is_empty() {

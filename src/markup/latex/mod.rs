@@ -3,6 +3,7 @@
 //! This is no TeX: it knows the common commands, and expands those of an author's own that only substitute. Any other
 //! command is taken to print its arguments.
 
+mod emphasis;
 mod macros;
 mod reader;
 mod tokens;
@@ -23,6 +24,8 @@ pub struct Paragraph {
     /// Those that it lies in, outermost first.
     pub environments: Vec<Rc<Environment>>,
     /// What is set in italics, in bold or underlined. These may nest.
+    pub emphasis: Vec<Range<usize>>,
+    /// Of that, what a group within the paragraph marks.
     pub stressed: Vec<Range<usize>>,
     /// What is printed by the macros that were asked for.
     pub named: Vec<Range<usize>>,

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::emphasis::Emphasis;
 use super::macros::{self, Macro, Macros};
 use super::tokens::{Kind, Token, Tokens, nesting, written};
 use super::vocabulary::{self, Command};
@@ -31,6 +32,7 @@ pub fn read(source: &str, shared: &Macros, named: &[String]) -> Result<Vec<Parag
         allowance: EXPANSION_PER_BYTE * source.len() + (1 << 16),
         groups: Vec::new(),
         environments: Vec::new(),
+        emphasis: Emphasis::default(),
         paragraph: Paragraph::default(),
         paragraphs: Vec::new(),
     };
@@ -66,6 +68,7 @@ struct Reader<'a> {
     /// For each open brace, what ends with it, and at which paragraph and byte of the prose that began.
     groups: Vec<Vec<(Style, (usize, usize))>>,
     environments: Vec<Rc<Environment>>,
+    emphasis: Emphasis,
     paragraph: Paragraph,
     paragraphs: Vec<Paragraph>,
 }
@@ -108,6 +111,9 @@ impl<'a> Reader<'a> {
     fn command(&mut self, name: &str, token: &Token<'a>) -> Result<()> {
         if self.named.iter().any(|named| named == name) {
             return self.named_macro(name, token);
+        }
+        if vocabulary::ends_stress(name) || name == "mdseries" {
+            self.end_emphasis(self.scope());
         }
         match name {
             "begin" => self.begin(token)?,
@@ -160,7 +166,10 @@ impl<'a> Reader<'a> {
                 self.paragraph.push(&String::from_iter(accented.nfc()), cover(token, base.last()));
             }
             Command::Stress => self.styled_argument(Style::Stressed)?,
-            Command::StressOn => self.style_rest(Style::Stressed),
+            Command::StressOn => {
+                self.style_rest(Style::Stressed);
+                self.begin_emphasis();
+            }
             Command::Heading => {
                 self.skip_arguments(0)?;
                 self.end_paragraph();
@@ -202,6 +211,10 @@ impl<'a> Reader<'a> {
         match self.tokens.eat("{") {
             Some(open) => self.open(&open, Some(Style::Named))?,
             None => self.style_rest(Style::Named),
+        }
+        // Its declaration is not at hand, and a term is mostly set apart.
+        if !self.groups.is_empty() {
+            self.begin_emphasis();
         }
         Ok(())
     }
@@ -332,6 +345,7 @@ impl<'a> Reader<'a> {
         } else if let Some(depth) = self.environments.iter().rposition(|open| open.name == name) {
             self.end_paragraph();
             self.environments.truncate(depth);
+            self.end_emphasis(self.scope() + 1);
         }
         Ok(())
     }
@@ -347,6 +361,18 @@ impl<'a> Reader<'a> {
         self.groups.last_mut().into_iter().for_each(|group| group.push((style, here)));
     }
 
+    fn scope(&self) -> usize {
+        self.groups.len() + self.environments.len()
+    }
+
+    fn begin_emphasis(&mut self) {
+        self.emphasis.begin(self.scope(), self.paragraph.prose.text.len());
+    }
+
+    fn end_emphasis(&mut self, scope: usize) {
+        self.emphasis.end(scope, self.paragraph.prose.text.len());
+    }
+
     fn here(&self) -> (usize, usize) {
         (self.paragraphs.len(), self.paragraph.prose.text.len())
     }
@@ -354,18 +380,23 @@ impl<'a> Reader<'a> {
     fn open(&mut self, token: &Token, style: Option<Style>) -> Result<()> {
         self.check_depth(token)?;
         self.groups.push(Vec::from_iter(style.map(|style| (style, self.here()))));
+        if matches!(style, Some(Style::Stressed)) {
+            self.begin_emphasis();
+        }
         Ok(())
     }
 
     fn check_depth(&self, token: &Token) -> Result<()> {
-        if self.groups.len() + self.environments.len() >= DEPTH_LIMIT {
+        if self.scope() >= DEPTH_LIMIT {
             return Err(self.tokens.fault(token, format_args!("groups are nested more than {DEPTH_LIMIT} deep")));
         }
         Ok(())
     }
 
     fn close(&mut self) {
-        for (style, (paragraph, start)) in self.groups.pop().unwrap_or_default().into_iter().rev() {
+        let styles = self.groups.pop().unwrap_or_default();
+        self.end_emphasis(self.scope() + 1);
+        for (style, (paragraph, start)) in styles.into_iter().rev() {
             let range = Some(start..self.paragraph.prose.text.len());
             let range = range.filter(|range| paragraph == self.paragraphs.len() && !range.is_empty());
             match style {
@@ -381,8 +412,9 @@ impl<'a> Reader<'a> {
 
     fn end_paragraph(&mut self) {
         let paragraph = mem::take(&mut self.paragraph);
+        let emphasis = self.emphasis.end_paragraph(paragraph.prose.text.len());
         if !paragraph.prose.text.is_empty() {
-            self.paragraphs.push(Paragraph { environments: self.environments.clone(), ..paragraph });
+            self.paragraphs.push(Paragraph { environments: self.environments.clone(), emphasis, ..paragraph });
         }
     }
 }

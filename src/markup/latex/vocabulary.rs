@@ -119,5 +119,9 @@ pub fn environment(name: &str) -> Environment {
 
 /// Whether a command sets the font for the rest of its group.
 pub fn is_switch(name: &str) -> bool {
-    command(name) == Some(Command::StressOn) || ["rm", "upshape", "normalfont", "sf"].contains(&name)
+    command(name) == Some(Command::StressOn) || ends_stress(name)
+}
+
+pub fn ends_stress(name: &str) -> bool {
+    ["rm", "upshape", "normalfont", "sf"].contains(&name)
 }
