@@ -54,7 +54,15 @@ function isFileList(model: unknown): model is readonly File[] {
   return Array.isArray(model) && model.every((file) => file instanceof File);
 }
 
-class WorkerModel implements Model {
+/** What the widget asks of a model, beside what the package offers. */
+export interface PageModel extends Model {
+  /** Whether a page is to be read with its emphasis. */
+  trusts(blocks: readonly Passage[]): Promise<boolean>;
+  /** As `tag`, but of their emphasis only what stands out counts. */
+  tagBlocks(blocks: readonly Passage[], minScore?: number): Promise<Span[][]>;
+}
+
+class WorkerModel implements PageModel {
   readonly task: string;
   readonly labels: readonly string[];
   readonly entityLabels: readonly string[];
@@ -87,12 +95,22 @@ class WorkerModel implements Model {
     const parts = passages.flatMap((passage, index) =>
       this.#readsByParagraph ? cut(passage, index) : { ...passage, index, offset: 0 },
     );
-    const send = (runner: Runner, share: readonly Passage[]) => {
-      const emphasisJson = JSON.stringify(share.map(({ emphasis }) => emphasis));
-      return runner.run({ method: "tag", texts: textsOf(share), emphasisJson, minScore }, signal);
-    };
+    const send = tagging({ minScore }, signal);
     const results = reassemble(parts, await this.#pool.share(parts, send, signal), passages.length);
     return isBatch ? results : (results[0] ?? []);
+  }
+
+  trusts(blocks: readonly Passage[]): Promise<boolean> {
+    return this.#runner.run({
+      method: "trusts",
+      blocks: textsOf(blocks),
+      emphasisJson: emphasisJsonOf(blocks),
+    });
+  }
+
+  async tagBlocks(blocks: readonly Passage[], minScore?: number): Promise<Span[][]> {
+    checkMinScore(minScore);
+    return this.#pool.share(blocks, tagging({ areBlocks: true, minScore }));
   }
 
   classify(text: string, options?: TagOptions): Promise<Label[]>;
@@ -146,6 +164,18 @@ class WorkerModel implements Model {
     );
     return isBatch ? results : (results[0] ?? []);
   }
+}
+
+function tagging(settings: { areBlocks?: boolean; minScore?: number }, signal?: AbortSignal) {
+  return (runner: Runner, share: readonly Passage[]) =>
+    runner.run(
+      { method: "tag", texts: textsOf(share), emphasisJson: emphasisJsonOf(share), ...settings },
+      signal,
+    );
+}
+
+function emphasisJsonOf(passages: readonly Passage[]): string {
+  return JSON.stringify(passages.map(({ emphasis }) => emphasis));
 }
 
 function textsOf(passages: readonly Passage[]): string[] {

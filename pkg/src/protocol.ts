@@ -42,7 +42,14 @@ export interface Found {
 
 export type Request =
   | LoadRequest
-  | { method: "tag"; texts: readonly string[]; emphasisJson: string; minScore?: number }
+  | {
+      method: "tag";
+      texts: readonly string[];
+      emphasisJson: string;
+      areBlocks?: boolean;
+      minScore?: number;
+    }
+  | { method: "trusts"; blocks: readonly string[]; emphasisJson: string }
   | { method: keyof Found; texts: readonly string[]; minScore?: number }
   | { method: "relate"; text: string; entitiesJson: string; minScore?: number }
   | { method: "nearMisses"; text: string };
@@ -50,6 +57,7 @@ export type Request =
 interface Results {
   load: ModelInfo;
   tag: Span[][];
+  trusts: boolean;
   classify: Label[][];
   keyphrases: Keyphrase[][];
   relate: Relation[];

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::corpus::{Format, Passage};
 use crate::document::Span;
 use crate::error::Result;
-use crate::infer::Predictor;
+use crate::infer::{Predictor, trust};
 use crate::markup::document::{self, Block};
 use crate::text::Text;
 
@@ -29,8 +29,10 @@ pub fn texts(passages: &[Passage]) -> Result<Vec<Cow<'_, str>>> {
 /// The passages with a model's spans for their own.
 pub fn tagged(passages: Vec<Passage>, tagger: &Predictor) -> Result<Vec<Passage>> {
     let documents = passages.iter().map(blocks).collect::<Result<Vec<_>>>()?;
-    let texts = passages.iter().zip(&documents).flat_map(|(passage, blocks)| match blocks {
-        Some(blocks) => blocks.iter().map(|block| Text::plain(&block.prose.text)).collect(),
+    let emphases = documents.iter().map(|blocks| trusted_emphasis(blocks.as_deref().unwrap_or_default(), tagger));
+    let emphases = emphases.collect::<Result<Vec<_>>>()?;
+    let texts = passages.iter().zip(&documents).zip(&emphases).flat_map(|((passage, blocks), emphases)| match blocks {
+        Some(blocks) => blocks.iter().zip(emphases).map(as_text).collect(),
         None => vec![passage.as_text()],
     });
     let mut found = pollster::block_on(tagger.tag_texts(&Vec::from_iter(texts), None))?.into_iter();
@@ -42,6 +44,17 @@ pub fn tagged(passages: Vec<Passage>, tagger: &Predictor) -> Result<Vec<Passage>
         passage.predicted(spans)
     });
     Ok(predicted.collect())
+}
+
+/// What the model is to be given with each block of a document.
+fn trusted_emphasis(blocks: &[Block], tagger: &Predictor) -> Result<Vec<trust::Contrast>> {
+    let emphases = Vec::from_iter(blocks.iter().map(|block| trust::contrast(&block.prose.text, &block.emphasis)));
+    let prose = Vec::from_iter(blocks.iter().zip(&emphases).filter(|(block, _)| !block.is_heading).map(as_text));
+    Ok(if pollster::block_on(tagger.trusts(&prose))? { emphases } else { vec![None; blocks.len()] })
+}
+
+fn as_text<'a>((block, emphasis): (&'a Block, &'a trust::Contrast)) -> Text<'a> {
+    Text { text: &block.prose.text, emphasis: emphasis.as_deref() }
 }
 
 fn in_source<'a>(source: &str, found: impl Iterator<Item = (&'a Block, Vec<Span>)>) -> Vec<Span> {

@@ -7,6 +7,7 @@ mod library;
 pub mod pairs;
 mod relations;
 mod spans;
+pub mod trust;
 
 #[cfg(not(target_family = "wasm"))]
 use rayon::prelude::*;

@@ -11,13 +11,14 @@ use std::path::PathBuf;
 use crate::error::{Error, Result};
 use crate::files;
 
-pub type Ranges = Vec<Range<usize>>;
+/// A range of a passage, and its score.
+pub type Scored = Vec<(Range<usize>, f32)>;
 
 #[derive(Default)]
 pub struct Cache {
     file: Option<(PathBuf, File)>,
-    earlier: HashMap<String, Ranges>,
-    used: BTreeMap<String, Ranges>,
+    earlier: HashMap<String, Scored>,
+    used: BTreeMap<String, Scored>,
 }
 
 impl Cache {
@@ -37,17 +38,17 @@ impl Cache {
         Ok(Self { file: Some((path, file)), earlier, used: BTreeMap::new() })
     }
 
-    pub fn get(&mut self, key: &str) -> Option<&Ranges> {
+    pub fn get(&mut self, key: &str) -> Option<&Scored> {
         self.used.extend(self.earlier.remove_entry(key));
         self.used.get(key)
     }
 
-    pub fn insert(&mut self, key: String, ranges: Ranges) {
+    pub fn insert(&mut self, key: String, found: Scored) {
         if let Some((_, file)) = &mut self.file {
             // If the disk is full, `close` says so.
-            let _ = file.write_all(row((&key, &ranges)).as_bytes());
+            let _ = file.write_all(row((&key, &found)).as_bytes());
         }
-        self.used.insert(key, ranges);
+        self.used.insert(key, found);
     }
 
     /// Keeps only the passages that the site still has.
@@ -58,6 +59,6 @@ impl Cache {
 }
 
 /// The line break comes first, to end a row that a kill has cut.
-fn row(entry: (&String, &Ranges)) -> String {
+fn row(entry: (&String, &Scored)) -> String {
     format!("\n{}", serde_json::json!(entry))
 }

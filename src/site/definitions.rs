@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use super::cache::Ranges;
 use super::config::{Config, Source};
+use super::finder::Ranges;
 use super::page::Page;
 use super::{urls, words};
 use crate::markup::{Excerpt, Fragment, InsetKind, MachineText, NodeId, Prose, Role, Typesetter};

@@ -1,15 +1,18 @@
 //! Running the model on the passages that it has not read before.
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
 use super::Event;
-use super::cache::{Cache, Ranges};
+use super::cache::{Cache, Scored};
 use crate::bundle::{Bundle, Stored};
 use crate::error::{Error, Result};
-use crate::markup::Prose;
+use crate::infer::trust::{self, CONFIDENT, Evidence};
+use crate::markup::{Passage, Prose};
+use crate::text::Text;
 use crate::{Model, Span};
 
 /// A word-piece vocabulary is in order of frequency, and one in this many of its words count as everyday ones.
@@ -18,12 +21,16 @@ const EVERYDAY_SHARE: usize = 8;
 /// The passages that are tagged at a time. Their results reach the cache together.
 const CHUNK: usize = 256;
 
+pub(super) type Ranges = Vec<Range<usize>>;
+
 pub struct Finder {
     model: Model,
     /// Has taken in all that the model's answers depend on.
     fingerprint: Sha256,
     everyday: HashSet<String>,
     cache: Cache,
+    /// The keys of what the model has read in this run, until they are counted.
+    uncounted: HashSet<String>,
     passages: usize,
     new_passages: usize,
 }
@@ -47,7 +54,15 @@ impl Finder {
         let is_word = |piece: &String| piece.chars().count() > 1 && piece.chars().all(char::is_lowercase);
         let words: Vec<String> = bundle.reader()?.tokenizer.openings().filter(is_word).collect();
         let everyday = words[..words.len() / EVERYDAY_SHARE].iter().cloned().collect();
-        Ok(Self { model, fingerprint, everyday, cache: Cache::default(), passages: 0, new_passages: 0 })
+        Ok(Self {
+            model,
+            fingerprint,
+            everyday,
+            cache: Cache::default(),
+            uncounted: HashSet::new(),
+            passages: 0,
+            new_passages: 0,
+        })
     }
 
     /// Remembers results in `folder`, in a file of this site's own.
@@ -61,32 +76,69 @@ impl Finder {
         self.everyday.contains(word)
     }
 
-    /// The terms of each passage. A heading names a topic and defines nothing.
-    pub(super) fn find(&mut self, prose: &Prose) -> Result<Vec<Ranges>> {
-        let mut found = vec![Ranges::new(); prose.passages.len()];
-        let mut unread = Vec::new();
-        for (index, passage) in prose.passages.iter().enumerate().filter(|(_, passage)| !passage.is_heading) {
-            let key = hex::encode(&self.fingerprint.clone().chain_update(&passage.text).finalize()[..16]);
-            let fits = |ranges: &&Ranges| ranges.iter().all(|range| passage.text.get(range.clone()).is_some());
+    /// What a page shows of its author's use of emphasis, unless the model reads none.
+    pub(super) fn weigh(&mut self, prose: &Prose) -> Result<Option<Evidence>> {
+        if !self.model.predictor.spec.emphasis {
+            return Ok(None);
+        }
+        let emphases = Vec::from_iter(paragraphs(prose).map(contrast));
+        let texts = texts(prose, &emphases);
+        pollster::block_on(Evidence::gather(&texts, async |texts| self.terms(texts, CONFIDENT))).map(Some)
+    }
+
+    /// The terms of each passage, with or without the help of its emphasis.
+    pub(super) fn find(&mut self, prose: &Prose, is_trusted: bool) -> Result<Vec<Ranges>> {
+        let emphases = Vec::from_iter(paragraphs(prose).map(|passage| is_trusted.then(|| contrast(passage))?));
+        let texts = texts(prose, &emphases);
+        let mut found = self.terms(&texts, self.model.predictor.spec.min_score)?.into_iter();
+
+        let keys = Vec::from_iter(texts.iter().map(|text| self.key(text)));
+        self.passages += keys.len();
+        self.new_passages += keys.iter().filter(|key| self.uncounted.contains(*key)).count();
+        keys.iter().for_each(|key| _ = self.uncounted.remove(key));
+        let own = |passage: &Passage| if passage.is_heading { None } else { found.next() };
+        Ok(prose.passages.iter().map(own).map(Option::unwrap_or_default).collect())
+    }
+
+    /// From the cache, or else from the model.
+    fn terms(&mut self, texts: &[Text], min_score: f32) -> Result<Vec<Ranges>> {
+        let kept = |found: &Scored| {
+            Vec::from_iter(found.iter().filter(|(_, score)| *score >= min_score).map(|(range, _)| range.clone()))
+        };
+        let (mut terms, mut unread) = (vec![Ranges::new(); texts.len()], Vec::new());
+        for (index, text) in texts.iter().enumerate() {
+            let key = self.key(text);
+            let fits = |found: &&Scored| found.iter().all(|(range, _)| text.text.get(range.clone()).is_some());
             match self.cache.get(&key).filter(fits) {
-                Some(ranges) => found[index].clone_from(ranges),
+                Some(found) => terms[index] = kept(found),
                 None => unread.push((index, key)),
             }
-            self.passages += 1;
         }
-        self.new_passages += unread.len();
 
-        // A model may also mark a term's definition, or other things.
-        let knows_terms = self.model.labels().iter().any(|label| label == "TERM");
-        let range = |span: &Span| (!knows_terms || span.label == "TERM").then_some(span.start..span.end);
+        let predictor = &self.model.predictor;
+        // One reading serves both as evidence and for the marks.
+        let lowest = Some(predictor.spec.min_score.min(CONFIDENT));
+        let scored = |span: &Span| predictor.is_term(span).then_some((span.start..span.end, span.score));
         for chunk in unread.chunks(CHUNK) {
-            let texts: Vec<&str> = chunk.iter().map(|&(index, _)| prose.passages[index].text.as_str()).collect();
-            for ((index, key), spans) in chunk.iter().zip(self.model.tag_all(&texts)?) {
-                found[*index] = spans.iter().filter_map(range).collect();
-                self.cache.insert(key.clone(), found[*index].clone());
+            let texts = Vec::from_iter(chunk.iter().map(|&(index, _)| texts[index]));
+            for ((index, key), spans) in chunk.iter().zip(pollster::block_on(predictor.tag_texts(&texts, lowest))?) {
+                let found = spans.iter().filter_map(scored).collect();
+                terms[*index] = kept(&found);
+                self.cache.insert(key.clone(), found);
+                self.uncounted.insert(key.clone());
             }
         }
-        Ok(found)
+        Ok(terms)
+    }
+
+    fn key(&self, text: &Text) -> String {
+        let mut hash = self.fingerprint.clone().chain_update(text.text);
+        if let Some(emphasis) = text.emphasis {
+            // No text has this byte.
+            hash.update([0xff]);
+            hash.update(serde_json::json!(emphasis).to_string());
+        }
+        hex::encode(&hash.finalize()[..16])
     }
 
     /// How many passages there were, and how many of them the model read.
@@ -96,4 +148,18 @@ impl Finder {
         }
         (self.passages, self.new_passages)
     }
+}
+
+/// A heading names a topic and defines nothing.
+fn paragraphs(prose: &Prose) -> impl Iterator<Item = &Passage> {
+    prose.passages.iter().filter(|passage| !passage.is_heading)
+}
+
+fn contrast(passage: &Passage) -> trust::Contrast {
+    trust::contrast(&passage.text, &passage.emphasis())
+}
+
+fn texts<'a>(prose: &'a Prose, emphases: &'a [trust::Contrast]) -> Vec<Text<'a>> {
+    let pairs = paragraphs(prose).zip(emphases);
+    pairs.map(|(passage, emphasis)| Text { text: &passage.text, emphasis: emphasis.as_deref() }).collect()
 }

@@ -1,6 +1,7 @@
 //! The first pass: which pages take part, and what each defines.
 
 use std::collections::BTreeMap;
+use std::mem;
 
 use super::finder::Finder;
 use super::folder::Entry;
@@ -8,6 +9,7 @@ use super::page::{Page, PageReader, Reading, Skip};
 use super::unlisted::{Sign, Signs};
 use super::{Event, GLOSSARY, Site, definitions};
 use crate::error::Result;
+use crate::infer::trust::Evidence;
 use crate::markup::Prose;
 
 #[derive(Default)]
@@ -16,6 +18,10 @@ pub struct Survey<'a> {
     pub skipped: BTreeMap<Skip, Vec<&'a Entry>>,
     /// Whether every page asks not to be indexed, as in a preview.
     pub is_noindex: bool,
+    /// What all pages show of the author's use of emphasis.
+    evidence: Evidence,
+    /// The pages that show too little of it by themselves, and wait for the others.
+    undecided: Vec<(Page, Evidence)>,
 }
 
 impl<'a> Survey<'a> {
@@ -58,12 +64,30 @@ impl<'a> Survey<'a> {
             }
             report(survey.progress(entries.len()));
         }
+        let undecided = mem::take(&mut survey.undecided);
+        let total = undecided.len();
+        for (done, (page, own)) in (1..).zip(undecided) {
+            let evidence = if survey.evidence.is_enough() { survey.evidence } else { own };
+            let prose = reader.reread(&page)?;
+            survey.find(page, &prose, evidence.is_trusted(), site, finder)?;
+            report(Event::Progress { stage: "Finishing", done, total });
+        }
         survey.is_noindex = common.contains(&Sign::Noindex);
         Ok(survey)
     }
 
     fn add(&mut self, page: Page, prose: &Prose, site: &Site, finder: &mut Finder) -> Result<()> {
-        let found = finder.find(prose).map_err(|error| error.at(&page.entry.name))?;
+        let evidence = finder.weigh(prose).map_err(|error| error.at(&page.entry.name))?;
+        self.evidence += evidence.unwrap_or_default();
+        if let Some(own) = evidence.filter(|own| !own.is_enough()) {
+            self.undecided.push((page, own));
+            return Ok(());
+        }
+        self.find(page, prose, evidence.is_some_and(Evidence::is_trusted), site, finder)
+    }
+
+    fn find(&mut self, page: Page, prose: &Prose, is_trusted: bool, site: &Site, finder: &mut Finder) -> Result<()> {
+        let found = finder.find(prose, is_trusted).map_err(|error| error.at(&page.entry.name))?;
         self.pages.push(definitions::survey(page, prose, &found, &site.config));
         Ok(())
     }
@@ -73,7 +97,7 @@ impl<'a> Survey<'a> {
     }
 
     fn progress(&self, total: usize) -> Event {
-        let done = self.pages.len() + self.skipped.values().map(Vec::len).sum::<usize>();
+        let done = self.pages.len() + self.undecided.len() + self.skipped.values().map(Vec::len).sum::<usize>();
         Event::Progress { stage: "Reading", done, total }
     }
 }

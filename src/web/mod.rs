@@ -1,5 +1,6 @@
 //! What the npm package's worker calls. pkg/src/worker/wasm.d.ts declares the same in TypeScript.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use js_sys::Promise;
@@ -11,7 +12,7 @@ use crate::bundle::{self, MANIFEST};
 use crate::document::{Span, ranges_in};
 use crate::engine::device::Found;
 use crate::error::{Error, ErrorKind};
-use crate::infer;
+use crate::infer::{self, trust};
 use crate::profile::Recording;
 use crate::text::Text;
 
@@ -75,18 +76,19 @@ impl Predictor {
         self.0.spec.finds_defined_terms()
     }
 
-    pub fn tag(&self, texts: Vec<String>, emphasis: String, min_score: Option<f32>) -> Promise {
+    /// Of a page's blocks, only what stands out counts as emphasis.
+    pub fn tag(&self, texts: Vec<String>, emphasis: String, are_blocks: bool, min_score: Option<f32>) -> Promise {
         self.promise(async move |predictor| {
-            let emphases: Vec<Option<Vec<[usize; 2]>>> = serde_json::from_str(&emphasis).map_err(Error::input)?;
-            let emphases = Vec::from_iter(texts.iter().zip(emphases).map(|(text, ranges)| {
-                let (ranges, bytes) = (ranges?, bytes_of_units(text));
-                ranges.into_iter().map(|[start, end]| Some(*bytes.get(start)?..*bytes.get(end)?)).collect()
-            }));
-            let styled = texts.iter().zip(&emphases);
-            let styled =
-                styled.map(|(text, emphasis): (&String, &Option<Vec<_>>)| Text { text, emphasis: emphasis.as_deref() });
-            let found = predictor.tag_texts(&Vec::from_iter(styled), min_score).await?;
+            let emphases = emphases(&texts, &emphasis, are_blocks)?;
+            let found = predictor.tag_texts(&styled(&texts, &emphases), min_score).await?;
             Ok(Vec::from_iter(texts.iter().zip(found).map(|(text, spans)| locate(text, spans))))
+        })
+    }
+
+    pub fn trusts(&self, blocks: Vec<String>, emphasis: String) -> Promise {
+        self.promise(async move |predictor| {
+            let emphases = emphases(&blocks, &emphasis, true)?;
+            predictor.trusts(&styled(&blocks, &emphases)).await
         })
     }
 
@@ -152,6 +154,22 @@ fn locate(text: &str, spans: Vec<Span>) -> Vec<Located> {
 fn bytes_of_units(text: &str) -> Vec<usize> {
     let units = text.char_indices().flat_map(|(byte, character)| byte..byte + character.len_utf16());
     units.chain([text.len()]).collect()
+}
+
+/// The JSON has a list of ranges in UTF-16 units, or null, for each text.
+fn emphases(texts: &[String], json: &str, are_blocks: bool) -> Result<Vec<trust::Contrast>, Error> {
+    let lists: Vec<Option<Vec<[usize; 2]>>> = serde_json::from_str(json).map_err(Error::input)?;
+    let emphases = texts.iter().zip(lists).map(|(text, ranges)| {
+        let (ranges, bytes) = (ranges?, bytes_of_units(text));
+        let ranges = ranges.into_iter().map(|[start, end]| Some(*bytes.get(start)?..*bytes.get(end)?));
+        let ranges = ranges.collect::<Option<Vec<Range<usize>>>>()?;
+        if are_blocks { trust::contrast(text, &ranges) } else { Some(ranges) }
+    });
+    Ok(emphases.collect())
+}
+
+fn styled<'a>(texts: &'a [String], emphases: &'a [trust::Contrast]) -> Vec<Text<'a>> {
+    texts.iter().zip(emphases).map(|(text, emphasis)| Text { text, emphasis: emphasis.as_deref() }).collect()
 }
 
 fn in_bytes(text: &str, entities: Vec<Located>) -> Result<Vec<Span>, Error> {

@@ -7,6 +7,8 @@ const PAGE_LIMIT = 200;
 export interface Reading {
   /** The model and the settings that it holds for. */
   model: string;
+  /** Whether the page was read with its emphasis. */
+  isTrusted?: boolean;
   spans: Map<string, Span[]>;
 }
 

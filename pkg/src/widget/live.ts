@@ -1,5 +1,6 @@
 import type { Entry } from "../cards/terms.js";
-import type { Model, Span } from "../types.js";
+import type { PageModel } from "../model.js";
+import type { Span } from "../types.js";
 import { excerptAround, markupOf } from "./excerpt.js";
 import { History } from "./history.js";
 import { findTerms } from "./lexicon.js";
@@ -17,7 +18,7 @@ const TITLE_LENGTH = 200;
 
 export interface Tagging {
   fingerprint: string;
-  load: () => Promise<Model>;
+  load: () => Promise<PageModel>;
   minScore?: number;
   /** A selector of what no definition may show. */
   ignore?: string;
@@ -29,9 +30,12 @@ export interface Tagging {
 export class LiveSource implements Source {
   readonly #tagging: Tagging;
   readonly #history = new History(`definienda ${new URL(".", import.meta.url).href}`);
-  /** By a passage's text, so that whatever a page moves or renders again is not read again. */
+  /** By what the model was given, so that whatever a page moves or renders again is not read again. */
   #spans = new Map<string, Span[]>();
   #page?: string;
+  /** Whether the page is read with its emphasis, and how much text it had when the model said so. */
+  #isTrusted?: boolean;
+  #weighedLength = 0;
   #hasScrolled = false;
 
   constructor(tagging: Tagging) {
@@ -45,10 +49,12 @@ export class LiveSource implements Source {
     if (!(await this.#read(passages, isOutdated))) return undefined;
 
     const here = await this.#describe(passages, page);
-    const spans = new Map(passages.map(({ text }) => [text, this.#spans.get(text) ?? []]));
+    const spans = new Map(
+      passages.map((passage) => [this.#keyOf(passage), this.#spansOf(passage) ?? []]),
+    );
     if (this.#spans.size > spans.size + REMEMBERED_PASSAGES) this.#spans = new Map(spans);
     if (page === currentPage()) {
-      const reading = { model: this.#tagging.fingerprint, spans };
+      const reading = { model: this.#tagging.fingerprint, isTrusted: this.#isTrusted, spans };
       const entries = await worthCarrying(here, passages);
       await this.#history.record({ page, entries, isUnlisted: isUnlisted() }, reading);
     }
@@ -60,19 +66,40 @@ export class LiveSource implements Source {
 
   async #recall(page: string): Promise<void> {
     this.#page = page;
+    this.#weighedLength = 0;
     const reading = await this.#history.reading(page);
     if (reading?.model !== this.#tagging.fingerprint) return;
-    for (const [text, spans] of reading.spans) this.#spans.set(text, spans);
+    this.#isTrusted = reading.isTrusted;
+    for (const [key, spans] of reading.spans) this.#spans.set(key, spans);
+  }
+
+  #inputOf({ text, emphasis }: Passage) {
+    return { text, emphasis: this.#isTrusted ? emphasis : undefined };
+  }
+
+  #keyOf({ text, emphasis }: Passage): string {
+    return this.#isTrusted ? JSON.stringify([text, emphasis]) : text;
+  }
+
+  #spansOf(passage: Passage): Span[] | undefined {
+    return this.#spans.get(this.#keyOf(passage));
   }
 
   /** Runs the model on new passages, those nearest the screen first. Tells whether it read all. */
   async #read(passages: Passage[], isOutdated: () => boolean): Promise<boolean> {
     const { load, minScore, onFound } = this.#tagging;
-    let unread = passages.filter((passage) => !this.#spans.has(passage.text) && hasWords(passage));
-    if (unread.length === 0) return true;
+    const isUnread = (passage: Passage) => !this.#spansOf(passage) && hasWords(passage);
+    if (!passages.some(isUnread)) return true;
     await mapPaced(passages, (passage) => this.#placesIn(passage).map(onFound));
     const model = await load();
+    // Once for a page, unless most of it came later.
+    const pageLength = passages.reduce((sum, { text }) => sum + text.length, 0);
+    if (pageLength > 2 * this.#weighedLength) {
+      this.#weighedLength = pageLength;
+      this.#isTrusted = await model.trusts(passages);
+    }
 
+    let unread = passages.filter(isUnread);
     this.#hasScrolled = true;
     do {
       if (this.#hasScrolled) {
@@ -82,11 +109,11 @@ export class LiveSource implements Source {
       let length = 0;
       const full = unread.findIndex(({ text }) => (length += text.length) > BATCH_LENGTH);
       const batch = unread.splice(0, full + 1 || Infinity);
-      const texts = [...new Set(batch.map(({ text }) => text))].filter(
-        (text) => !this.#spans.has(text),
+      const inputs = new Map(
+        batch.filter(isUnread).map((passage) => [this.#keyOf(passage), this.#inputOf(passage)]),
       );
-      const results = texts.length > 0 ? await model.tag(texts, { minScore }) : [];
-      texts.forEach((text, index) => this.#spans.set(text, results[index] ?? []));
+      const results = inputs.size > 0 ? await model.tagBlocks([...inputs.values()], minScore) : [];
+      [...inputs.keys()].forEach((key, index) => this.#spans.set(key, results[index] ?? []));
       await mapPaced(
         batch.flatMap((passage) => this.#placesIn(passage)),
         onFound,
@@ -97,7 +124,7 @@ export class LiveSource implements Source {
 
   /** Code stands in a passage as a formula, which keeps its sentence whole, but is never a term. */
   #placesIn(passage: Passage): (Place & { score: number })[] {
-    return (this.#spans.get(passage.text) ?? [])
+    return (this.#spansOf(passage) ?? [])
       .map(({ start, end, score }) => ({ passage, start, end, score }))
       .filter((place) => piecesOf(place).every(({ kind }) => kind !== "code"))
       .filter((place) => !cutsMachineText(place));

@@ -2,7 +2,7 @@
 
 import { DefiniendaError, messageOf } from "../errors.js";
 import { locateManifest } from "../manifest.js";
-import type { Model } from "../types.js";
+import type { PageModel } from "../model.js";
 import { downloadManifest } from "../worker/download.js";
 import type { Glossary } from "./glossary.js";
 import type { Options } from "./options.js";
@@ -19,7 +19,7 @@ export class Loader {
   readonly #options: Options;
   readonly #manifestUrl: URL;
   readonly #bytes: number;
-  #model?: Promise<Model>;
+  #model?: Promise<PageModel>;
 
   private constructor(options: Options, manifestUrl: URL, manifest: Uint8Array) {
     const parsed = JSON.parse(new TextDecoder().decode(manifest)) as { files: { bytes: number }[] };
@@ -42,7 +42,7 @@ export class Loader {
     }
   }
 
-  async load(glossary: Glossary): Promise<Model> {
+  async load(glossary: Glossary): Promise<PageModel> {
     return (this.#model ??= this.#start(glossary));
   }
 
@@ -55,7 +55,7 @@ export class Loader {
     );
   }
 
-  async #start(glossary: Glossary): Promise<Model> {
+  async #start(glossary: Glossary): Promise<PageModel> {
     const { connection } = navigator as { connection?: { saveData?: boolean } };
     const lastNeverFinished = withStorage((storage) => LOADING in storage);
     if (this.#options.start === "click" || connection?.saveData || lastNeverFinished) {
@@ -65,13 +65,13 @@ export class Loader {
     withStorage((storage) => (storage[LOADING] = ""));
     try {
       const { load } = await import("definienda");
-      return await load({
+      return (await load({
         model: this.#manifestUrl,
         device: this.#options.device,
         onProgress: ({ loaded, total }) => {
           glossary.report(`Loading ${Math.floor((100 * loaded) / total)}%`);
         },
-      });
+      })) as PageModel;
     } finally {
       withStorage((storage) => Reflect.deleteProperty(storage, LOADING));
       glossary.report("Reading…");

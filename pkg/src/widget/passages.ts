@@ -1,8 +1,10 @@
 // A page's prose as the texts that a model reads, with a way back to the DOM.
 
+import type { Emphasis } from "../types.js";
+import { emphasisOf } from "./emphasis.js";
 import { FORMULA, spellFormula, TEX } from "./formulas.js";
 import { looksLikeScriptInput, SCRIPT_INPUT } from "./machine-text.js";
-import { isDue, pause } from "./pace.js";
+import { isDue, mapPaced, pause } from "./pace.js";
 import { isHidden } from "./visibility.js";
 
 const NOT_PROSE =
@@ -39,6 +41,7 @@ export interface Passage {
   section: number;
   text: string;
   pieces: Piece[];
+  emphasis?: Emphasis;
 }
 
 /** A slice of a passage. */
@@ -62,6 +65,7 @@ export async function readPassages(
     if (hidden) onHidden(hidden);
     else await reader.readBlock(root, false);
   }
+  await mapPaced(reader.passages, (passage) => (passage.emphasis = emphasisOf(passage)));
   return reader.passages;
 }
 

@@ -32,9 +32,12 @@ async function answer(request: Request): Promise<ResultOf<Request>> {
     case "load":
       return load(request);
     case "tag": {
-      const results = await predictor.tag(request.texts, request.emphasisJson, request.minScore);
-      return request.texts.map((text, index) => toSpans(text, results[index]));
+      const { texts, emphasisJson, areBlocks = false, minScore } = request;
+      const results = await predictor.tag(texts, emphasisJson, areBlocks, minScore);
+      return texts.map((text, index) => toSpans(text, results[index]));
     }
+    case "trusts":
+      return predictor.trusts(request.blocks, request.emphasisJson);
     case "classify":
     case "keyphrases":
       return predictor[request.method](request.texts, request.minScore);

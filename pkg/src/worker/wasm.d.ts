@@ -31,7 +31,13 @@ declare module "definienda-wasm" {
     readonly entityLabels: string[];
     readonly readsByParagraph: boolean;
     /** The JSON has a list of ranges, or null, for each text. */
-    tag(texts: readonly string[], emphasisJson: string, minScore?: number): Promise<Located[][]>;
+    tag(
+      texts: readonly string[],
+      emphasisJson: string,
+      areBlocks: boolean,
+      minScore?: number,
+    ): Promise<Located[][]>;
+    trusts(blocks: readonly string[], emphasisJson: string): Promise<boolean>;
     classify(
       texts: readonly string[],
       minScore?: number,

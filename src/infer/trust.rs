@@ -1,0 +1,161 @@
+//! Whether a document's emphasis tells its terms.
+//!
+//! A model that is given the emphasis marks little else. But some authors never emphasize a term, and some set a whole
+//! definition in italics, so such text has to be read as plain text.
+
+use std::ops::{AddAssign, Range};
+
+use super::Predictor;
+use crate::document::{Span, range_of};
+use crate::error::Result;
+use crate::text::Text;
+
+/// Spans that score this much are evidence, whatever the caller's threshold.
+pub const CONFIDENT: f32 = 0.5;
+
+/// The sample is read in rounds, each spread over the whole document, until it has shown enough terms.
+const ROUNDS: usize = 8;
+const ROUND_BLOCKS: usize = 8;
+const BLOCK_BYTES: usize = 2000;
+const ENOUGH_TERMS: usize = 6;
+
+/// A shorter block is a label or a table's cell, and would waste a place in the sample.
+const SAMPLE_WORDS: usize = 3;
+
+/// Emphasis is trusted if it is on at least one term for so many that lack it.
+const UNEMPHASIZED_PER_TERM: usize = 3;
+
+/// Fewer emphasized words than this may be one long term, and are no background for others to stand out from.
+const BACKGROUND_WORDS: usize = 6;
+
+/// What stands out in a block, or `None` if the block is to be read as plain text.
+pub type Contrast = Option<Vec<Range<usize>>>;
+
+/// The terms that a model is confident of in a sample.
+#[derive(Clone, Copy, Default)]
+pub struct Evidence {
+    /// Those that it finds when it is given the emphasis.
+    emphasized: usize,
+    /// Those that it finds only in plain text, and that are not emphasized.
+    unemphasized: usize,
+}
+
+impl Evidence {
+    /// `blocks` have their emphasis from [`contrast`], and `confident_terms` runs the model.
+    pub async fn gather(
+        blocks: &[Text<'_>],
+        mut confident_terms: impl AsyncFnMut(&[Text]) -> Result<Vec<Vec<Range<usize>>>>,
+    ) -> Result<Self> {
+        let (sample, mut evidence) = (sample(blocks), Self::default());
+        for round in 0..ROUNDS.min(sample.len()) {
+            if evidence.is_enough() {
+                break;
+            }
+            let blocks = Vec::from_iter(sample.iter().skip(round).step_by(ROUNDS).copied());
+            let plain = blocks.iter().map(|block| Text::plain(block.text));
+            let texts = Vec::from_iter(plain.chain(blocks.iter().copied().filter(has_emphasis)));
+            let mut plain = confident_terms(&texts).await?;
+            let mut styled = plain.split_off(blocks.len()).into_iter();
+            for (block, plain) in blocks.iter().zip(plain) {
+                let styled = if has_emphasis(block) { styled.next().unwrap_or_default() } else { Vec::new() };
+                evidence += Self::of_block(block.emphasis.unwrap_or_default(), &plain, &styled);
+            }
+        }
+        Ok(evidence)
+    }
+
+    fn of_block(emphasis: &[Range<usize>], plain: &[Range<usize>], styled: &[Range<usize>]) -> Self {
+        // A whole sentence in italics does not single out its term.
+        let singles_out = |term: &Range<usize>| {
+            emphasis.iter().any(|range| overlap(range, term) && range.len() <= 3 * term.len())
+                || styled.iter().any(|other| overlap(other, term))
+        };
+        Self { emphasized: styled.len(), unemphasized: plain.iter().filter(|term| !singles_out(term)).count() }
+    }
+
+    pub fn is_enough(self) -> bool {
+        self.emphasized + self.unemphasized >= ENOUGH_TERMS
+    }
+
+    pub fn is_trusted(self) -> bool {
+        self.emphasized > 0 && self.unemphasized <= UNEMPHASIZED_PER_TERM * self.emphasized
+    }
+}
+
+impl AddAssign for Evidence {
+    fn add_assign(&mut self, other: Self) {
+        self.emphasized += other.emphasized;
+        self.unemphasized += other.unemphasized;
+    }
+}
+
+impl Predictor {
+    /// Whether to read a document with its emphasis. `blocks` are its prose, less the headings.
+    pub async fn trusts(&self, blocks: &[Text<'_>]) -> Result<bool> {
+        if !self.spec.emphasis || !blocks.iter().any(has_emphasis) {
+            return Ok(false);
+        }
+        let terms = |spans: Vec<Span>| {
+            Vec::from_iter(spans.iter().filter(|span| self.is_term(span)).map(|span| span.start..span.end))
+        };
+        let evidence = Evidence::gather(blocks, async |texts| {
+            Ok(self.tag_texts(texts, Some(CONFIDENT)).await?.into_iter().map(terms).collect())
+        });
+        Ok(evidence.await?.is_trusted())
+    }
+
+    /// A model may also mark a term's definition, or other things.
+    pub fn is_term(&self, span: &Span) -> bool {
+        span.label == "TERM" || !self.spec.labels.iter().any(|label| label == "TERM")
+    }
+}
+
+/// What stands out in a block. That is its emphasis, unless nearly all of it is emphasized: then it is what is upright
+/// amid the italics, or bold as well, which ranges that overlap tell. With no such contrast, the block is plain text.
+pub fn contrast(text: &str, emphasis: &[Range<usize>]) -> Contrast {
+    if emphasis.is_empty() {
+        return Some(Vec::new());
+    }
+    let mut starts = Vec::from_iter(emphasis.iter().map(|range| range.start));
+    let mut ends = Vec::from_iter(emphasis.iter().map(|range| range.end));
+    starts.sort_unstable();
+    ends.sort_unstable();
+    let passed = |edges: &[usize], at: usize| edges.partition_point(|&edge| edge <= at);
+    let depth = |word: &Range<usize>| passed(&starts, word.start).saturating_sub(passed(&ends, word.start));
+    let words = Vec::from_iter(words(text).map(|word| (depth(&word), word)));
+
+    let mut depths = Vec::from_iter(words.iter().map(|&(depth, _)| depth).filter(|&depth| depth > 0));
+    if 3 * depths.len() <= 2 * words.len() {
+        return Some(emphasis.to_vec());
+    }
+    depths.sort_unstable();
+    // What comes first is mostly a heading such as "Definition 1", and what is in parentheses its title.
+    let runs = words.chunk_by(|one, next| one.0 == next.0).skip(1).filter(|run| run[0].0 != depths[depths.len() / 2]);
+    let ranges = runs.map(|run| run[0].1.start..run[run.len() - 1].1.end);
+    let ranges = Vec::from_iter(ranges.filter(|range| !text[..range.start].ends_with('(')));
+    (depths.len() >= BACKGROUND_WORDS && !ranges.is_empty()).then_some(ranges)
+}
+
+/// Without formulas and numbers, which stay upright amid italics.
+fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let runs = text.split_whitespace().filter(|run| !run.contains(['$', '\\']));
+    let words = runs.map(|run| run.trim_matches(|sign: char| !sign.is_alphanumeric()));
+    words.filter(|word| word.contains(char::is_alphabetic)).map(|word| range_of(word, text))
+}
+
+/// The starts of evenly spread blocks.
+fn sample<'a>(blocks: &[Text<'a>]) -> Vec<Text<'a>> {
+    let is_useful = |block: &&Text| block.emphasis.is_some() && words(block.text).nth(SAMPLE_WORDS - 1).is_some();
+    let useful = Vec::from_iter(blocks.iter().filter(is_useful));
+    let count = useful.len().min(ROUNDS * ROUND_BLOCKS);
+    let chosen = (0..count).map(|index| *useful[index * useful.len() / count]);
+    chosen.map(|block| Text { text: &block.text[..block.text.floor_char_boundary(BLOCK_BYTES)], ..block }).collect()
+}
+
+fn has_emphasis(block: &Text) -> bool {
+    block.emphasis.is_some_and(|ranges| !ranges.is_empty())
+}
+
+fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
+    one.start < other.end && other.start < one.end
+}
