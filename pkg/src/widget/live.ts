@@ -30,11 +30,11 @@ export interface Tagging {
 export class LiveSource implements Source {
   readonly #tagging: Tagging;
   readonly #history = new History(`definienda ${new URL(".", import.meta.url).href}`);
-  /** By what the model was given, so that whatever a page moves or renders again is not read again. */
+  /** By a passage's text and emphasis, so that whatever a page moves or renders again is not read again. */
   #spans = new Map<string, Span[]>();
   #page?: string;
   /** Whether the page is read with its emphasis, and how much text it had when the model said so. */
-  #isTrusted?: boolean;
+  #isTrusted = false;
   #weighedLength = 0;
   #hasScrolled = false;
 
@@ -69,7 +69,7 @@ export class LiveSource implements Source {
     this.#weighedLength = 0;
     const reading = await this.#history.reading(page);
     if (reading?.model !== this.#tagging.fingerprint) return;
-    this.#isTrusted = reading.isTrusted;
+    this.#isTrusted = !!reading.isTrusted;
     for (const [key, spans] of reading.spans) this.#spans.set(key, spans);
   }
 
@@ -78,7 +78,7 @@ export class LiveSource implements Source {
   }
 
   #keyOf({ text, emphasis }: Passage): string {
-    return this.#isTrusted ? JSON.stringify([text, emphasis]) : text;
+    return [this.#isTrusted, emphasis, text].join(" ");
   }
 
   #spansOf(passage: Passage): Span[] | undefined {
