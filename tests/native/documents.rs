@@ -1,9 +1,13 @@
 //! Markdown, LaTeX and HTML as their authors write them.
 
+use std::path::Path;
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
+use serde_json::{Value, json};
 
-use crate::support::{DEFINITION, Desk, seeded, terms};
+use crate::support::{DEFINITION, Desk, Files, seeded, terms};
 
 /// `@` is a definition that must be found, and `!` one that must not.
 const DOCUMENTS: [(&str, &str, &str); 3] = [
@@ -125,4 +129,83 @@ fn any_markup_gives_sorted_slices_of_its_source() {
         Ok(())
     };
     TestRunner::new(seeded(4)).run(&sources, check).unwrap();
+}
+
+/// Holds the model `styled`, which takes "graph" for the term of `TWINS` unless "group" is emphasized.
+fn desk_with_styled_model() -> Desk {
+    static MODEL: LazyLock<Files> = LazyLock::new(|| {
+        let desk = Desk::new();
+        desk.write("twins.jsonl", include_str!("../site/twins.jsonl").repeat(80));
+        desk.run("train tiny.toml --train twins.jsonl --train definitions-train.jsonl --epochs 6 --out styled")
+            .succeeds();
+        desk.files("styled")
+    });
+    let desk = Desk::empty();
+    MODEL.iter().for_each(|(path, bytes)| desk.write(Path::new("styled").join(path), bytes));
+    desk
+}
+
+const TWINS: &str = "𝒜 graph and a group.";
+
+fn tagged(desk: &Desk, file: &str, source: &str) -> Value {
+    desk.write(file, source);
+    desk.run(&format!("tag --model styled --format jsonl {file}")).json()
+}
+
+fn scores(row: &Value) -> Vec<Value> {
+    row["spans"].as_array().unwrap().iter().map(|span| span["score"].clone()).collect()
+}
+
+#[test]
+fn the_model_is_given_the_emphasis_of_each_markup() {
+    let desk = desk_with_styled_model();
+    let cases = [
+        ("a.md", "group", "graph"),
+        ("a.md", "*group*", "group"),
+        ("a.md", "__group__", "group"),
+        ("a.md", "<DFN id=g>group</DFN>", "group"),
+        ("a.md", "[**group**](a.html)", "group"),
+        ("a.md", "<b>\n\ngroup</b>", "graph"),
+        ("a.html", "<i>group</i>", "group"),
+        ("a.html", "<u>group</u>", "graph"),
+        ("a.tex", r"\emph{group}", "group"),
+        ("a.tex", r"\textsc{group}", "graph"),
+    ];
+    for (file, marked, term) in cases {
+        let found = terms(&tagged(&desk, file, &TWINS.replace("group", marked)));
+        assert_eq!(found.contains(&"group".into()), term == "group", "{marked}: {found:?}");
+    }
+}
+
+#[test]
+fn emphasis_counts_only_in_a_document_whose_terms_have_it() {
+    let desk = desk_with_styled_model();
+    let last_term = |definition: &str| {
+        let source = format!("{}{}", format!("{definition}\n\n").repeat(12), TWINS.replace("group", "*group*"));
+        terms(&tagged(&desk, "a.md", &source)).pop().unwrap()
+    };
+    assert_eq!(last_term(&DEFINITION.replace("bipartite", "*bipartite*")), "group");
+    assert_eq!(last_term(DEFINITION), "graph");
+}
+
+#[test]
+fn amid_italics_only_contrast_is_emphasis() {
+    let desk = desk_with_styled_model();
+    let given = |emphasis: Value| {
+        scores(&tagged(&desk, "a.jsonl", &json!({"text": DEFINITION, "emphasis": emphasis}).to_string()))
+    };
+    let (plain, styled) = (given(Value::Null), given(json!([[18, 27]])));
+    assert!(plain.len() == 1 && plain != styled);
+    let cases = [
+        ("a.html", "<p><i>@</i><p>𝒜 graph and a <i>group</i>.", "bipartite", &plain),
+        ("a.html", "<p><i>@</i>", "<b>bipartite</b>", &styled),
+        ("a.html", "<p class=ltx_font_italic>@", "<em class=ltx_font_upright>bipartite</em>", &styled),
+        ("a.html", "<p><i>@</i>", "</i>bipartite<i>", &styled),
+        ("a.tex", r"{\it @}", r"\emph{bipartite}", &styled),
+        ("a.md", "_@_", "**bipartite**", &styled),
+    ];
+    for (file, template, marked, expected) in cases {
+        let source = template.replace('@', &DEFINITION.replace("bipartite", marked));
+        assert_eq!(scores(&tagged(&desk, file, &source))[0], expected[0], "{source}");
+    }
 }

@@ -160,3 +160,32 @@ proptest! {
         }
     }
 }
+
+/// The emphasized texts of the first passage.
+fn emphasized(ran: &Ran) -> Vec<String> {
+    let row = &ran.rows()[0];
+    let text = Vec::from_iter(row["text"].as_str().unwrap().chars());
+    let ranges: Vec<[usize; 2]> = serde_json::from_value(row["emphasis"].clone()).unwrap();
+    ranges.into_iter().map(|[start, end]| String::from_iter(&text[start..end])).collect()
+}
+
+#[test]
+fn a_row_has_all_that_is_in_italics_or_bold() {
+    let html = r#"<p>😀  A <dfn>tree</dfn>, <b><i>one</i> two </b>, <u>no</u> <var>three</var>,
+        <span class="ltx_text ltx_font_bold">four</span>, <span style="color: red; FONT-STYLE: Italic">five</span>,
+        <b style="font-weight: normal">no <span style="font-weight:700">six</span></b>,
+        <span data-type="term">seven</span> <span data-type="term" class="no-emphasis">no</span>
+        <i>eight <span style="font-style: normal">no</span> $n &lt; 9$</i>."#;
+    let expected = ["tree", "one two", "three", "four", "five", "six", "seven", "eight", "$n < 9$"];
+    assert_eq!(emphasized(&harvest("a.html", html, "")), expected);
+
+    let latex = r"\newcommand{\new}[1]{\textbf{#1}\index{#1}}
+        \begin{definition}An \new{\'etale} map, {\em one \textbf{two}}, \textsl{three}, \texttt{no},
+        \bfseries four \normalfont no, {\it five
+
+        six} no \itshape seven\end{definition}
+        Nothing here is in italics.";
+    let ran = harvest("a.tex", latex, "");
+    assert_eq!(emphasized(&ran), ["étale", "one two", "three", "four", "five", "six", "seven"]);
+    assert_eq!(ran.rows()[1]["emphasis"], serde_json::json!([]));
+}

@@ -3,6 +3,7 @@
 #![cfg(all(feature = "cli", feature = "default-model"))]
 
 mod config;
+mod emphasis;
 mod excerpts;
 mod files;
 mod hidden;

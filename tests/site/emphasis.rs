@@ -1,0 +1,49 @@
+//! Which pages are read with their emphasis, by a tiny model that reads it.
+
+use std::process::Command;
+
+use crate::support::{D, Site, assert_has, page};
+
+/// The model takes "graph" for the term, unless it is told of this emphasis.
+const TWINS: &str = "<p>𝒜 graph and a <em>group</em>.";
+
+const STYLED: &[&str] = &["--model", "styled"];
+
+fn train(site: &Site) {
+    site.write("../twins.jsonl", include_str!("twins.jsonl").repeat(80));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_definienda"));
+    command.args(["train", "tests/fixtures/tiny.toml", "--epochs", "6", "--device", "cpu"]);
+    command.arg("--train").arg(site.path("../twins.jsonl")).args(["--train", "tests/fixtures/definitions-train.jsonl"]);
+    let output = command.arg("--out").arg(site.path("../styled")).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+}
+
+#[test]
+fn a_page_that_shows_too_little_follows_the_site_and_the_cache_follows_both() {
+    let site = Site::new(&[("a.html", page(TWINS))]);
+    train(&site);
+    let chapter = |definition: &str| page(&format!("<p>{definition}").repeat(12));
+    let (emphasizing, plain) = (chapter(&D.replace("bipartite", "<em>bipartite</em>")), chapter(D));
+
+    site.write("b.html", &emphasizing);
+    assert_has(&site.mark(STYLED).out, "13 passages, 13 of them new");
+    assert_eq!(site.terms(), ["bipartite", "group"]);
+    assert_has(&site.mark(STYLED).out, "13 passages, 0 of them new");
+    assert_eq!(site.terms(), ["bipartite", "group"]);
+
+    site.write("b.html", &plain);
+    site.mark(STYLED);
+    assert_eq!(site.terms(), ["bipartite", "graph"]);
+
+    // A page that shows enough goes its own way.
+    site.write("c.html", &plain);
+    site.write("d.html", &plain);
+    site.write("e.html", &plain);
+    site.write("a.html", page(&TWINS.repeat(12)));
+    site.mark(STYLED);
+    assert_eq!(site.terms(), ["bipartite", "group"]);
+
+    site.write("a.html", page(&"<p>𝒜 <em>graph</em> and a group.".repeat(12)));
+    site.mark(STYLED);
+    assert_eq!(site.terms(), ["bipartite", "graph"]);
+}
