@@ -5,11 +5,8 @@ use std::any::Any;
 use burn::tensor::DType;
 use burn_cubecl::CubeRuntime;
 use cubecl::cuda::CudaRuntime;
-use cubek::matmul::components::tile::TileMatmulKind;
 use cubek::matmul::definition::{MatmulElems, MatmulGlobalElems};
 use cubek::matmul::launch::{Strategy, launch_ref};
-use cubek::matmul::routines::BlueprintStrategy::Inferred;
-use cubek::matmul::routines::simple::SimpleArgs;
 use cubek::std::InputBinding;
 
 use super::product::Operand;
