@@ -7,6 +7,7 @@ mod library;
 pub mod pairs;
 mod relations;
 mod spans;
+#[cfg(any(feature = "site", target_family = "wasm"))]
 pub mod trust;
 
 #[cfg(not(target_family = "wasm"))]
