@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::results::{RESULTS, Results, identity};
+use super::splits::Splits;
 use super::summary::{self, Finished};
 use super::sweep::Cell;
 use super::{Event, Recipe, Start, Venue, train};
@@ -59,6 +60,9 @@ impl<'a> Experiment<'a> {
         let numbers = 1..=self.cells.len();
         // Better now than after hours of the cells before.
         numbers.clone().try_for_each(|number| venue.start.check(&self.folder(number)))?;
+        if venue.start == Start::Resume {
+            self.check_data(&self.finished()?, Some(&Splits::read(&self.cells[0].recipe)?.hash))?;
+        }
         for number in numbers {
             if venue.start != Start::Resume || self.results(number)?.is_none() {
                 let _lock = Lock::new(&self.folder(number))?;
@@ -86,10 +90,9 @@ impl<'a> Experiment<'a> {
     /// Writes the tables and the report of the cells that have finished. It takes no lock, as others may still be running.
     pub fn summarize(&self, guard: &Guard, report: &mut dyn FnMut(Event)) -> Result<()> {
         guard.check(&summary::outputs(self.out))?;
-        let mut finished = Vec::new();
-        for (number, cell) in (1..).zip(&self.cells) {
-            finished.extend(self.results(number)?.map(|results| Finished { number, cell, results }));
-        }
+        let finished = self.finished()?;
+        // Against each other, since the corpora need not be where results are gathered.
+        self.check_data(&finished, finished.iter().find_map(|cell| cell.results.data_hash.as_deref()))?;
         if finished.is_empty() {
             return Err(Error::input("no cell has finished here").at(self.out.display()));
         }
@@ -98,6 +101,22 @@ impl<'a> Experiment<'a> {
         report(Event::Note(format!("\n{extent}; {} has their tables and report", self.out.display())));
         report(Event::Result(table));
         Ok(())
+    }
+
+    fn finished(&self) -> Result<Vec<Finished<'_>>> {
+        let mut finished = Vec::new();
+        for (number, cell) in (1..).zip(&self.cells) {
+            finished.extend(self.results(number)?.map(|results| Finished { number, cell, results }));
+        }
+        Ok(finished)
+    }
+
+    fn check_data(&self, finished: &[Finished], hash: Option<&str>) -> Result<()> {
+        let differs = |cell: &&Finished| cell.results.data_hash.as_deref().is_some_and(|own| Some(own) != hash);
+        finished.iter().find(differs).map_or(Ok(()), |cell| {
+            let fault = "this cell was run on other data; give all cells the same, or run them again with --overwrite";
+            Err(Error::input(fault).at(self.folder(cell.number).join(RESULTS).display()))
+        })
     }
 
     fn cell(&self, number: usize) -> Result<&Cell> {

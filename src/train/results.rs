@@ -31,6 +31,8 @@ const LOSS_POINTS: usize = 200;
 pub struct Results {
     /// See [`identity`].
     pub recipe: Value,
+    /// A hash of the corpora. Results of the first release have none.
+    pub data_hash: Option<String>,
     /// How many were trained on.
     pub passages: usize,
     /// By the name of the set.
@@ -101,7 +103,12 @@ impl<T: Task> Run<'_, T> {
             )?;
         }
         let scores = assessed.into_iter().map(|(name, set)| (name.to_owned(), set.rows)).collect();
-        let results = Results { recipe: identity(self.recipe)?, passages: self.splits.train.len(), scores };
+        let results = Results {
+            recipe: identity(self.recipe)?,
+            data_hash: Some(self.splits.hash.clone()),
+            passages: self.splits.train.len(),
+            scores,
+        };
         files::write(&out.join(RESULTS), &serde_json::to_vec_pretty(&results).map_err(Error::input)?)?;
         report(Event::Note(format!("{} shows how it went", out.join(REPORT).display())));
         report(Event::Result(lines.join("\n") + "\n"));

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use rand::seq::SliceRandom;
+use sha2::{Digest, Sha256};
 
 use super::Recipe;
 use super::classify::label_counts;
@@ -24,6 +25,8 @@ pub struct Splits {
     pub test: Vec<Passage>,
     /// Passages that `drop_repeats` left out.
     pub repeats: usize,
+    /// Of the corpora before any passage is held out, so all cells of an experiment have the same.
+    pub hash: String,
 }
 
 impl Splits {
@@ -45,6 +48,7 @@ impl Splits {
         if matches!(recipe.task, Task::Tag | Task::Relate) {
             corpus::check_labels(splits.train.iter().chain(&splits.dev).chain(&splits.test))?;
         }
+        splits.hash = hash([&splits.train, &splits.raw, &splits.dev, &splits.test])?;
         if recipe.drop_repeats {
             let (mut seen, all) = (HashSet::new(), splits.train.len());
             splits.train.retain(|passage| seen.insert(passage.text.clone()));
@@ -105,6 +109,21 @@ impl Splits {
         let sets = [("dev", &self.dev), ("fold", &self.fold), ("test", &self.test)];
         sets.into_iter().filter(|(_, set)| !set.is_empty()).map(|(name, set)| (name, &set[..])).collect()
     }
+}
+
+/// Only what is learnt or scored counts, so a corpus may be moved or saved anew.
+fn hash(corpora: [&[Passage]; 4]) -> Result<String> {
+    let mut hash = Sha256::new();
+    for passages in corpora {
+        hash.update(format!("{}\n", passages.len()));
+        for Passage { text, emphasis, spans, relations, labels, terms, .. } in passages {
+            let spans = Vec::from_iter(spans.iter().flatten().map(|span| (span.start, span.end, &span.label)));
+            let relations = Vec::from_iter(relations.iter().flatten().map(|own| (own.head, own.tail, &own.label)));
+            let labels = Vec::from_iter(labels.iter().flatten().map(|own| &own.label));
+            hash.update(serde_json::to_vec(&(text, emphasis, spans, relations, labels, terms)).map_err(Error::input)?);
+        }
+    }
+    Ok(hex::encode(hash.finalize()))
 }
 
 /// Spreads the passages of each label evenly, so that any stretch has its share. A passage goes with its rarest label.

@@ -61,6 +61,28 @@ fn cells_run_on_their_own_give_the_same_results() {
 }
 
 #[test]
+fn cells_that_were_run_on_other_data_are_not_mixed() {
+    let desk = desk();
+    let run = |flags: &str| desk.run(&format!("{TRAIN} out --head crf --train-size 20 {flags}"));
+    run("--cell 1").succeeds();
+    for corpus in ["definitions-train.jsonl", "definitions-dev.jsonl"] {
+        let before = desk.read(corpus);
+        desk.write(corpus, before.replacen("TERM", "NAME", 1));
+        run("--resume").fails("out/cell-001/results.json: this cell was run on other data");
+        assert!(!desk.path("out/cell-002").exists());
+        desk.write(corpus, before);
+    }
+    desk.write("moved.jsonl", desk.read("definitions-train.jsonl").replace('\n', "\r\n"));
+    run("--resume --train moved.jsonl").tells("2 of 2 cells have finished");
+
+    run("--cell 2 --overwrite --test moved.jsonl").succeeds();
+    run("--summarize").fails("out/cell-002/results.json: this cell was run on other data");
+    // As the first release wrote it.
+    desk.edit_json("out/cell-002/results.json", |json| drop(json.as_object_mut().unwrap().remove("data_hash")));
+    run("--resume").tells("2 of 2 cells have finished");
+}
+
+#[test]
 fn every_passage_is_held_out_by_one_fold() {
     let desk = Desk::new();
     // A label for each passage tells from the scores which fold had it.
