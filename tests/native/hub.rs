@@ -122,6 +122,10 @@ fn answer(request: &str, earlier: usize, files: &Files, storage: &str) -> Vec<u8
         "closed" => "429 Too Many Requests\r\nretry-after: 3600".into(),
         "dropped" if earlier == 0 && file == "config.json" => return Vec::new(),
         "behind" if earlier == 0 && file != "config.json" && request.starts_with("HEAD") => "404 Not Found".into(),
+        "portal" if file == "tokenizer.json" && request.starts_with("HEAD") => {
+            return reply(&format!("200 OK\r\netag: \"{}\"\r\n{commit}", &hash[..40]), body.len(), &[]);
+        }
+        "portal" if file == "tokenizer.json" && earlier == 0 => return reply("200 OK", 6, b"Log in"),
         "mirrored" if body.is_empty() => "404 Not Found".into(),
         "uncommitted" if body.is_empty() => "404 Not Found\r\nx-error-code: EntryNotFound".into(),
         "unrevised" if body.is_empty() => format!("404 Not Found\r\nx-error-code: RevisionNotFound\r\n{commit}"),
@@ -334,10 +338,27 @@ fn a_failed_download_is_named_and_not_cached() {
 }
 
 #[test]
+fn a_page_that_comes_in_the_place_of_a_file_is_not_kept() {
+    let hub = Hub::start(Desk::new());
+    hub.info("lab/portal", &[]).fails("tokenizer.json arrived damaged: it has 6 bytes");
+    hub.info("lab/portal", &[]).succeeds();
+}
+
+#[test]
 fn the_weights_of_another_architecture_are_not_fetched() {
     let desk = Desk::new();
     desk.edit_json("tiny-bert/config.json", |config| config["model_type"] = "gpt2".into());
     let hub = Hub::start(desk);
     hub.info("lab/bert", &[]).fails("config.json: model_type is \"gpt2\"");
     assert!(hub.take_requests().iter().all(|request| !request.contains("safetensors")));
+}
+
+#[test]
+fn tokens_that_were_added_beyond_the_vocabulary_are_noticed() {
+    let desk = Desk::new();
+    let vocabulary = desk.read("tiny-ner/vocab.txt");
+    let (rest, last) = vocabulary.trim_end().rsplit_once('\n').unwrap();
+    desk.write("tiny-ner/vocab.txt", rest);
+    desk.write("tiny-ner/added_tokens.json", format!("{{{last:?}: {}}}", rest.lines().count()));
+    Hub::serve(desk, "tiny-ner").info("lab/bert", &[]).fails("added_tokens.json: tokens from `add_tokens`");
 }

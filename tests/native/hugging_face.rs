@@ -217,3 +217,19 @@ fn a_missing_or_damaged_file_is_named() {
         fails(message);
     }
 }
+
+#[test]
+fn a_checkpoint_with_added_tokens_is_refused_unless_they_are_special() {
+    let desk = Desk::new();
+    let refusal = |file: &str| format!("{file}: tokens from `add_tokens`, such as \"étale\", are not supported");
+    desk.write("tiny-ner/added_tokens.json", r#"{"[CLS]": 2, "étale": 9000}"#);
+    desk.run("tag --model tiny-ner --text a").fails(&refusal("tiny-ner/added_tokens.json"));
+    desk.write("tiny-ner/special_tokens_map.json", r#"{"additional_special_tokens": ["étale"]}"#);
+    desk.run("tag --model tiny-ner --text a").succeeds();
+
+    let token = json!({"id": 9000, "content": "étale", "special": false});
+    desk.write("old-bert/tokenizer_config.json", json!({"added_tokens_decoder": {"9000": token}}).to_string());
+    desk.run("info --model old-bert").fails(&refusal("old-bert/tokenizer_config.json"));
+    desk.edit_json("tiny-roberta/tokenizer.json", |json| json["added_tokens"].as_array_mut().unwrap().push(token));
+    desk.run("train tiny.toml --base tiny-roberta --out model").fails(&refusal("tiny-roberta/tokenizer.json"));
+}

@@ -81,10 +81,16 @@ impl Client {
 
         // A large file's ETag is its SHA-256 hash.
         let mut hash = Sha256::new();
-        io::copy(&mut File::open(path)?, &mut hash)?;
-        let (hash, Remote { url, etag, .. }) = (hex::encode(hash.finalize()), remote);
+        let length = io::copy(&mut File::open(path)?, &mut hash)?;
+        let (hash, Remote { url, etag, size, .. }) = (hex::encode(hash.finalize()), remote);
         if etag.len() == hash.len() && *etag != hash {
             return Err(io::Error::other(format!("{url} arrived damaged: its SHA-256 hash is not the hub's")));
+        }
+        // Or else a proxy's login page would stay in the cache for good. Some mirrors give every HEAD a length of 0.
+        if let Some(size) = size.filter(|&size| size > 0 && size != length) {
+            return Err(io::Error::other(format!(
+                "{url} arrived damaged: it has {length} bytes, and the hub's has {size}"
+            )));
         }
         Ok(())
     }

@@ -8,10 +8,13 @@ mod client;
 mod proxy;
 mod retry;
 
-use std::env;
 use std::path::{Component, Path, PathBuf};
+use std::{env, fs};
 
-use super::hugging_face::{CONFIG, CRF, ConfigFile, PICKLED_WEIGHTS, TOKENIZER, TOKENIZER_CONFIG, VOCABULARY, WEIGHTS};
+use super::hugging_face::{
+    ADDED_TOKENS, CONFIG, CRF, ConfigFile, PICKLED_WEIGHTS, SPECIAL_TOKENS, TOKENIZER, TOKENIZER_CONFIG, VOCABULARY,
+    WEIGHTS,
+};
 use crate::error::{Error, Result};
 use cache::Snapshot;
 use client::{Client, Lookup};
@@ -40,7 +43,8 @@ pub fn download(name: &str) -> Result<PathBuf> {
     if let Some(snapshot) = Snapshot::latest(name).filter(is_whole) {
         if offline.is_none() {
             // A mirror may never say for certain that the file is absent, so the cache must do when it is out of reach.
-            let _ = fetch_optional(&client, &snapshot);
+            let _ = fetch_optional(&client, &snapshot, TOKENIZER_CONFIG)
+                .and_then(|()| fetch_added_tokens(&client, &snapshot));
         }
         return Ok(snapshot.folder());
     }
@@ -54,7 +58,7 @@ pub fn download(name: &str) -> Result<PathBuf> {
     let snapshot = Snapshot::new(name, config.commit.clone());
     snapshot.add(CONFIG, &config.etag, |path| client.download(&config, path)).map_err(failed)?;
     let needed = needed(&snapshot)?;
-    fetch_optional(&client, &snapshot).map_err(failed)?;
+    fetch_optional(&client, &snapshot, TOKENIZER_CONFIG).map_err(failed)?;
     // A needed file is asked for even if it is marked absent: without it the run would fail anyway.
     for files in needed {
         for file in files {
@@ -63,6 +67,7 @@ pub fn download(name: &str) -> Result<PathBuf> {
             }
         }
     }
+    fetch_added_tokens(&client, &snapshot).map_err(failed)?;
     snapshot.make_latest()?;
     Ok(snapshot.folder())
 }
@@ -73,9 +78,18 @@ fn needed(snapshot: &Snapshot) -> Result<impl Iterator<Item = &'static [&'static
     Ok(FILES.into_iter().chain(has_crf.then_some(&[CRF] as &[&str])))
 }
 
-fn fetch_optional(client: &Client, snapshot: &Snapshot) -> Result<()> {
-    let is_settled = snapshot.has_any(&[TOKENIZER_CONFIG]) || snapshot.is_absent(TOKENIZER_CONFIG);
-    if is_settled { Ok(()) } else { fetch(client, snapshot, TOKENIZER_CONFIG) }
+fn fetch_optional(client: &Client, snapshot: &Snapshot, file: &str) -> Result<()> {
+    let is_settled = snapshot.has_any(&[file]) || snapshot.is_absent(file);
+    if is_settled { Ok(()) } else { fetch(client, snapshot, file) }
+}
+
+/// The files that tell of tokens beyond `vocab.txt`, where the model has embeddings for any.
+fn fetch_added_tokens(client: &Client, snapshot: &Snapshot) -> Result<()> {
+    let rows = ConfigFile::read(&snapshot.folder())?.encoder.vocab_size;
+    if !fs::read_to_string(snapshot.folder().join(VOCABULARY)).is_ok_and(|pieces| pieces.lines().count() < rows) {
+        return Ok(());
+    }
+    [ADDED_TOKENS, SPECIAL_TOKENS, TOKENIZER].into_iter().try_for_each(|file| fetch_optional(client, snapshot, file))
 }
 
 fn fetch(client: &Client, snapshot: &Snapshot, file: &str) -> Result<()> {

@@ -9,7 +9,10 @@ use safetensors::tensor::TensorView;
 use serde_json::{Value, json};
 
 use super::config::OwnSettings;
-use super::{CONFIG, CRF, PICKLED_WEIGHTS, TOKENIZER, TOKENIZER_CONFIG, VOCABULARY, WEIGHTS, names, tags};
+use super::{
+    ADDED_TOKENS, CONFIG, CRF, PICKLED_WEIGHTS, SPECIAL_TOKENS, TOKENIZER, TOKENIZER_CONFIG, VOCABULARY, WEIGHTS,
+    names, tags,
+};
 use crate::bundle::manifest::Architecture;
 use crate::bundle::{Bundle, Spec, Task};
 use crate::error::{Error, Result};
@@ -19,17 +22,8 @@ use crate::model::{EncoderKind, Head, MOVES};
 use crate::text::{TextRules, TokenizerKind};
 
 /// What we write, and what of another checkpoint would be read along with it. The config is last.
-const FILES: [&str; 9] = [
-    WEIGHTS,
-    PICKLED_WEIGHTS,
-    CRF,
-    VOCABULARY,
-    TOKENIZER,
-    TOKENIZER_CONFIG,
-    "added_tokens.json",
-    "special_tokens_map.json",
-    CONFIG,
-];
+const FILES: [&str; 9] =
+    [WEIGHTS, PICKLED_WEIGHTS, CRF, VOCABULARY, TOKENIZER, TOKENIZER_CONFIG, ADDED_TOKENS, SPECIAL_TOKENS, CONFIG];
 
 /// pytorch-crf knows no illegal moves, so they get a score that no path can make up for.
 const NEVER: f32 = -10_000.0;

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::config::{ConfigFile, OwnSettings};
 use super::tags::{TagOrder, set_illegal_moves};
 use super::tensors::Tensors;
-use super::{CONFIG, CRF, PICKLED_WEIGHTS, WEIGHTS, either, names, tokenizer};
+use super::{CONFIG, CRF, PICKLED_WEIGHTS, WEIGHTS, added_tokens, either, names, tokenizer};
 use crate::bundle::{Bundle, Spec, Stored, Task};
 use crate::error::{Error, Result};
 use crate::kernels::Matrix;
@@ -20,6 +20,10 @@ pub fn import(folder: &Path) -> Result<Bundle> {
     let in_file = |name: &'static str| move |error: Error| error.at(folder.join(name).display());
     let config = ConfigFile::read(folder)?;
     let (vocabulary, tokenizer, vocabulary_file) = tokenizer::read(folder)?;
+    // A model that was exported from here has learnt to do without them.
+    if config.own.is_none() {
+        added_tokens::check(folder)?;
+    }
     let weights_file = either(folder, [WEIGHTS, PICKLED_WEIGHTS])?;
     let tensors = Tensors::open(&folder.join(weights_file)).map_err(in_file(weights_file))?;
 

@@ -1,5 +1,6 @@
 //! Checkpoints as transformers saves them, in and out.
 
+mod added_tokens;
 mod config;
 #[cfg(feature = "cli")]
 mod export;
@@ -27,6 +28,8 @@ pub const PICKLED_WEIGHTS: &str = "pytorch_model.bin";
 pub const VOCABULARY: &str = "vocab.txt";
 pub const TOKENIZER: &str = "tokenizer.json";
 pub const TOKENIZER_CONFIG: &str = "tokenizer_config.json";
+pub const ADDED_TOKENS: &str = "added_tokens.json";
+pub const SPECIAL_TOKENS: &str = "special_tokens_map.json";
 /// Our own addition, as transformers has no CRF.
 pub const CRF: &str = "crf.safetensors";
 
