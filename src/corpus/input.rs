@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::{iter, mem};
 
 use encoding_rs::Encoding;
-use walkdir::{DirEntry, WalkDir};
 
+pub use super::folder::files_in;
 use super::{Options, binary};
 use crate::document::line_ends;
 use crate::error::{Error, Result};
@@ -107,17 +107,6 @@ impl Input {
         text.drain(..text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len());
         Ok(text)
     }
-}
-
-/// The files in a folder and below it, in order, but for hidden ones.
-pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let mut files = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
-        let path = entry.map_err(|cause| Error::io(folder, cause))?.into_path();
-        files.extend(path.is_file().then_some(path));
-    }
-    Ok(files)
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::passage::Fields;
 use super::{Options, Passage};
 use crate::document::{check_label, fold};
 use crate::error::{Error, Result};
@@ -28,12 +29,21 @@ pub fn relabel(passage: &mut Passage, Options { rename, drop, .. }: &Options) {
         new_indices.push(if is_kept { kept.next() } else { None });
         is_kept
     });
+    keep_fields(&mut passage.span_fields, new_indices.iter().map(Option::is_some));
     let Some(relations) = &mut passage.relations else { return };
+    let mut are_kept = Vec::new();
     relations.retain_mut(|relation| {
-        let (Some(head), Some(tail)) = (new_indices[relation.head], new_indices[relation.tail]) else { return false };
-        (relation.head, relation.tail) = (head, tail);
-        keep(&mut relation.label)
+        let ends = new_indices[relation.head].zip(new_indices[relation.tail]);
+        (relation.head, relation.tail) = ends.unwrap_or_default();
+        let is_kept = ends.is_some() && keep(&mut relation.label);
+        are_kept.push(is_kept);
+        is_kept
     });
+    keep_fields(&mut passage.relation_fields, are_kept.into_iter());
+}
+
+fn keep_fields(fields: &mut Vec<Fields>, mut are_kept: impl Iterator<Item = bool>) {
+    fields.retain(|_| are_kept.next() == Some(true));
 }
 
 /// Two spellings of a label, as `TERM` and `Term`, would be learnt and scored as two labels.

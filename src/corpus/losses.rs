@@ -15,6 +15,8 @@ pub enum Loss {
     TermNotFound,
     AbsentKeyphrase,
     Misplaced,
+    DisplacedSpans,
+    DisplacedEmphasis,
     Discontinuous,
     IllFormed,
     LooseRelation,
@@ -40,6 +42,10 @@ impl Loss {
             Self::TermNotFound => "listed terms that are not found in their text",
             Self::AbsentKeyphrase => "keyphrases that don't occur in their text, which tagging can't find",
             Self::Misplaced => "spans whose offsets disagree with the text or hold none, left out",
+            Self::DisplacedSpans => {
+                "rows whose spans are read in the text that --text-column gives, and not in their `text`"
+            }
+            Self::DisplacedEmphasis => "rows whose `emphasis` is of another text than the one that is read, left out",
             Self::Discontinuous => "discontinuous spans, read from their first part to their last",
             Self::IllFormed => "spans whose tags break the file's scheme, kept but not scored strictly",
             Self::LooseRelation => "relations that lack a span at one end, left out",

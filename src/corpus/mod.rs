@@ -4,6 +4,7 @@ mod binary;
 mod brat;
 mod conll;
 mod documents;
+mod folder;
 mod format;
 #[cfg(feature = "cli")]
 pub mod harvest;
@@ -25,6 +26,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::text::check_length;
+pub use binary::check_signature;
 pub use format::Format;
 use input::Input;
 pub use input::STANDARD_INPUT;
@@ -189,7 +191,8 @@ fn finished(passages: Passages, options: &Options, wanted: Wanted) -> Passages {
         let mut passage = passage?;
         check_length(passage.text.len()).map_err(|error| error.at(&passage.place))?;
         if let Some(separator) = &separator {
-            let keeps_offsets = gets_spans || passage.spans.is_some() || passage.terms.is_some();
+            let keeps_offsets =
+                gets_spans || passage.spans.is_some() || passage.terms.is_some() || passage.emphasis.is_some();
             separator::blank_out(&mut passage, separator, keeps_offsets);
         }
         Ok(passage)

@@ -14,6 +14,9 @@ use crate::text::Text;
 /// A row's fields, as they were written.
 pub type Fields = BTreeMap<String, Box<RawValue>>;
 
+/// The field that says what is in italics or bold. It stays among the fields, so that whatever keeps those keeps it.
+pub const EMPHASIS: &str = "emphasis";
+
 #[derive(Clone, Debug, Default)]
 pub struct Passage {
     /// The file and line, for messages.
@@ -42,6 +45,9 @@ pub struct Passage {
     pub terms: Option<Vec<String>>,
     /// The row's other fields, `id` among them.
     pub fields: Fields,
+    /// The other fields of each span and each relation, by its index. Empty unless they were read from JSON Lines.
+    pub span_fields: Vec<Fields>,
+    pub relation_fields: Vec<Fields>,
     /// What the reader could not keep, each with its place.
     pub losses: Vec<(Loss, String)>,
 }
@@ -88,7 +94,17 @@ impl Passage {
     /// With a model's spans for its own. Terms are replaced too: a scorer would take any that stayed for predictions.
     pub fn predicted(self, spans: Vec<Span>) -> Self {
         let terms = self.terms.map(|_| spans.iter().map(|span| span.text.clone()).collect());
-        Self { spans: Some(spans), terms, relations: None, is_aligned: false, ill_formed: Vec::new(), ..self }
+        let (ill_formed, span_fields, relation_fields) = Default::default();
+        Self {
+            spans: Some(spans),
+            terms,
+            relations: None,
+            is_aligned: false,
+            ill_formed,
+            span_fields,
+            relation_fields,
+            ..self
+        }
     }
 
     /// In order, the spans that one tag for each word can hold. Of two that overlap, it is the earlier or longer.

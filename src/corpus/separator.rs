@@ -8,7 +8,7 @@ pub fn blank_out(passage: &mut Passage, separator: &str, keeps_offsets: bool) {
     let width = if keeps_offsets { separator.chars().count() } else { 1 };
     passage.text = passage.text.replace(separator, &" ".repeat(width));
 
-    // Spans count bytes, of which a character may have had several.
+    // Spans and emphasis count bytes, of which a character may have had several.
     let saved = |part: &str| part.len() - part.chars().count();
     let moved = |position: usize| match starts.partition_point(|&start| start < position).checked_sub(1) {
         Some(last) => {
@@ -20,5 +20,6 @@ pub fn blank_out(passage: &mut Passage, separator: &str, keeps_offsets: bool) {
         (span.start, span.end) = (moved(span.start), moved(span.end));
         span.text = passage.text[span.start..span.end].into();
     }
+    passage.emphasis.iter_mut().flatten().for_each(|range| *range = moved(range.start)..moved(range.end));
     passage.edges.iter_mut().for_each(|(start, _)| *start = moved(*start));
 }

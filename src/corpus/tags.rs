@@ -16,16 +16,20 @@ enum Tag<'a> {
 
 impl<'a> Tag<'a> {
     fn parse(tag: &'a str) -> Option<Self> {
-        let (position, label) = tag.split_once(['-', '_']).unwrap_or((tag, TERM));
-        let (may_continue, ends) = match position {
-            "O" | "o" if position == tag => return Some(Self::Outside),
-            "B" | "b" => (false, false),
-            "I" | "i" | "M" | "m" => (true, false),
-            "E" | "e" | "L" | "l" => (true, true),
-            "S" | "s" | "U" | "u" => (false, true),
+        let (position, label) = match tag.as_bytes() {
+            [b'O' | b'o'] => return Some(Self::Outside),
+            [position] => (position, TERM),
+            [position, b'-' | b'_', _, ..] => (position, &tag[2..]),
             _ => return None,
         };
-        (!label.is_empty()).then_some(Self::Inside { label, may_continue, ends })
+        let (may_continue, ends) = match position.to_ascii_uppercase() {
+            b'B' => (false, false),
+            b'I' | b'M' => (true, false),
+            b'E' | b'L' => (true, true),
+            b'S' | b'U' => (false, true),
+            _ => return None,
+        };
+        Some(Self::Inside { label, may_continue, ends })
     }
 }
 

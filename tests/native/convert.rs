@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Desk, lines, marks, rows, seeded};
+use crate::support::{DEFINITION, Desk, lines, marks, rows, seeded};
 
 fn desk_with(passages: impl IntoIterator<Item = Value>) -> Desk {
     let desk = Desk::empty();
@@ -26,6 +26,56 @@ fn json_lines_hold_everything() {
     let ran = desk_with([rich()]).run("convert in.jsonl -");
     assert_eq!(ran.json(), rich());
     assert_eq!(ran.err, "passages: 1\nspans: 3 (KIND 2, MATH TERM 1)\nrelations: 1 (IS 1)\n");
+}
+
+#[test]
+fn the_other_fields_of_spans_and_relations_stay_with_them_or_are_counted() {
+    let mut row = rich();
+    row["spans"][1]["wikidata"] = json!({"id": "Q1"});
+    row["spans"][2]["by"] = json!("Ada");
+    row["relations"] =
+        json!([{"head": 0, "tail": 2, "label": "HAS", "by": "Bo"}, {"head": 1, "tail": 0, "label": "IS"}]);
+    let desk = desk_with([row.clone()]);
+    assert_eq!(desk.run("convert in.jsonl -").json(), row);
+
+    let fewer = desk.run("convert in.jsonl - --drop KIND").json();
+    assert_eq!(fewer["spans"], json!([row["spans"][1]]));
+    assert_eq!(desk.run("convert in.jsonl - --drop HAS").json()["relations"], json!([row["relations"][1]]));
+    for target in ["huggingface", "csv", "tsv", "conll", "brat", "html", "text"] {
+        desk.run(&format!("convert in.jsonl - --to {target}")).tells("fields of spans and relations, left out: 3;");
+    }
+}
+
+#[test]
+fn a_models_spans_do_not_take_over_the_fields_of_the_inputs() {
+    let row = json!({"text": DEFINITION, "spans": [{"start": 0, "end": 1, "label": "TERM", "by": "Ada"}]});
+    let tagged = Desk::new().pipe(lines([row]), "tag --model tiny --from jsonl --format jsonl").json();
+    assert_eq!(marks(&tagged), ["TERM bipartite"]);
+    assert_eq!(tagged["spans"][0].get("by"), None);
+}
+
+#[test]
+fn emphasis_stays_on_its_words_or_is_counted() {
+    let desk = desk_with([json!({"title": "Rings", "text": "So.¶¶Étale maps", "emphasis": [[5, 10]], "spans": []})]);
+    for flags in ["", "--to huggingface", "--sentence-separator ¶¶", "--text-column text --text-column title"] {
+        let ran = desk.run(&format!("convert in.jsonl - {flags}"));
+        let (row, stressed) = (ran.json(), |text: &str| String::from_iter(text.chars().skip(5).take(5)));
+        assert_eq!((&row["emphasis"], &*stressed(row["text"].as_str().unwrap())), (&json!([[5, 10]]), "Étale"));
+        // It is read back as emphasis, and not just as a field.
+        desk.pipe(ran.succeeds(), "convert - - --to text").tells("passages whose emphasis is left out: 1;");
+    }
+    for target in ["csv", "tsv", "conll", "brat", "html"] {
+        let ran = desk.run(&format!("convert in.jsonl - --to {target}"));
+        ran.tells("passages whose emphasis is left out: 1;");
+        assert!(!ran.out.contains("emphasis"));
+    }
+
+    let ran = desk.run("convert in.jsonl - --text-column title --text-column text");
+    ran.tells("rows whose `emphasis` is of another text than the one that is read, left out: 1;");
+    assert_eq!((ran.json().get("emphasis"), &ran.json()["original_emphasis"]), (None, &json!([[5, 10]])));
+
+    let other = json!({"emphasis": "algebra", "text": "Rings"});
+    assert_eq!(desk.pipe(lines([other.clone()]), "convert - -").json(), other);
 }
 
 #[test]

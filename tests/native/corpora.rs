@@ -624,3 +624,32 @@ proptest! {
         prop_assert_eq!(read.collect::<Vec<(String, String)>>(), cells);
     }
 }
+
+#[test]
+fn a_folder_is_read_without_the_models_in_it() {
+    let (desk, notes) = (Desk::new(), String::from_iter((0..12).map(|number| format!("{DEFINITION} {number}\n\n"))));
+    desk.write("notes/graphs.txt", notes);
+    let train =
+        |flags: &str| desk.run(&format!("train --task mlm --base old-bert --train notes --max-steps 1 {flags}"));
+    train("--out notes/model").tells("10 passages to train on and 2 to score on");
+    train("--out notes/model --resume").tells("this run has finished already");
+    desk.run("train tiny.toml --folds 2 --max-steps 1 --out notes/folds").succeeds();
+    desk.run("export tiny --out notes/exported").succeeds();
+    for _ in 0..2 {
+        train("--out notes --overwrite").tells("10 passages to train on and 2 to score on");
+    }
+}
+
+#[test]
+fn a_chunk_does_not_stand_in_for_a_missing_entity_tag() {
+    let conll = "Ada NNP B-NP B-PER\nwrote VBD B-VP O\n\nAlan NNP B-NP\nread VBD B-VP O\n";
+    Desk::empty().pipe(conll, "convert - - --from conll").fails("line 4: the line must have a word and its tag");
+}
+
+#[test]
+fn spans_that_may_belong_to_a_displaced_text_are_counted() {
+    let row = lines([json!({"title": "Rings", "text": "Ideals", "spans": [{"start": 0, "end": 5, "label": "TERM"}]})]);
+    let convert = |columns: &str| Desk::empty().pipe(&row, &format!("convert - - {columns}"));
+    convert("--text-column title").tells("and not in their `text`: 1;");
+    assert!(!convert("--text-column text --text-column title").err.contains("warning"));
+}

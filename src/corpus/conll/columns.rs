@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::lines::{Line, is_number};
+use super::lines::{Line, is_chunk, is_number};
 use crate::corpus::tags::{is_explicit_tag, is_tag};
 use crate::document::range_of;
 
@@ -38,10 +38,12 @@ impl Columns {
     fn fit(self, line: &mut Line, ends_in_tags: bool) {
         let (word, found, has_tabs) = (self.word, line.cells.len(), line.text.contains('\t'));
         if found < self.width {
+            // After a word and its part of speech, a chunk is no entity: the line has lost its last column.
+            let ends_in_chunk = found > word + 2 && is_chunk(line.cell(found - 1));
             if word == 0 && found + 1 == self.width && line.text.starts_with(' ') && is_tag(line.cell(found - 1)) {
                 // The word is itself a space.
                 line.cells.insert(0, "");
-            } else if ends_in_tags && found > word + 1 && line.ends_in_tag() {
+            } else if ends_in_tags && found > word + 1 && line.ends_in_tag() && !ends_in_chunk {
                 line.cells.splice(word + 1..word + 1, std::iter::repeat_n("_", self.width - found));
             }
             return;

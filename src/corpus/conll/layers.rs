@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
 use super::columns::Columns;
-use super::lines::{Line, lacks_tag};
+use super::lines::{Line, is_chunk, lacks_tag};
 use crate::corpus::input::place;
 use crate::corpus::tags::{Decoder, is_explicit_tag, is_tag};
 use crate::corpus::{Loss, Passage};
@@ -12,22 +12,19 @@ use crate::error::Result;
 
 const PLACEHOLDERS: [&str; 3] = ["_", "-", "*"];
 
-/// The labels of syntactic chunks, which CoNLL-2003 has beside its entities.
-const CHUNKS: [&str; 14] =
-    ["NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "NC", "VC", "PC"];
-
 /// The keys under which CoNLL-U's last column has entities, often with none for `O`.
 const KEYS: [&str; 8] = ["ner", "ne", "name", "entity", "tag", "label", "bio", "iob"];
 
 const MANY_WORDS: usize = 20;
 
-const ONTONOTES_ENTITIES: Layer = Layer { column: 10, key: "", depth: 0 };
+const ONTONOTES_ENTITIES: Layer = Layer { column: 10, key: None, depth: 0 };
 
 /// A column, or a part of its cells: `NER=B-PER` has a key, and the second of `I-ORG|B-LOC` a depth.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Layer<'a> {
     column: usize,
-    key: &'a str,
+    /// Not an empty string where there is none: comparing those is slow, and layers are looked up for every cell.
+    key: Option<&'a str>,
     depth: usize,
 }
 
@@ -164,7 +161,7 @@ impl<'a> Layers<'a> {
 
 impl Layer<'_> {
     fn is_whole_cell(&self) -> bool {
-        self.key.is_empty() && self.depth == 0
+        self.key.is_none() && self.depth == 0
     }
 }
 
@@ -175,15 +172,15 @@ impl Counts {
         self.tags += usize::from(is_tag(value));
         self.explicit += usize::from(is_explicit);
         self.outside += usize::from(value == "O");
-        self.chunks += usize::from(is_explicit && value.get(2..).is_some_and(|label| CHUNKS.contains(&label)));
+        self.chunks += usize::from(is_explicit && is_chunk(value));
     }
 
     /// The last column is taken on less, so that tags which can't be read there are an error.
-    fn are_tags(&self, key: &str, is_last: bool) -> bool {
+    fn are_tags(&self, key: Option<&str>, is_last: bool) -> bool {
         if is_last {
             return 2 * self.tags > self.values || 10 * self.explicit > self.values;
         }
-        let is_known = key.is_empty() || KEYS.iter().any(|known| key.eq_ignore_ascii_case(known));
+        let is_known = key.is_none_or(|key| KEYS.iter().any(|known| key.eq_ignore_ascii_case(known)));
         2 * self.explicit > self.values && (is_known || (1..self.explicit).contains(&self.outside))
     }
 
@@ -204,8 +201,8 @@ fn values<'a>(line: &Line<'a>, word: usize) -> impl Iterator<Item = (Layer<'a>, 
         let mut depths = 0..;
         cell.splitn(if is_list { usize::MAX } else { 1 }, '|').map(move |part| {
             match Some(part).filter(|part| is_list && !is_tag(part)).and_then(|part| part.split_once('=')) {
-                Some((key, value)) => (Layer { column, key, depth: 0 }, value),
-                None => (Layer { column, key: "", depth: depths.next().unwrap_or(0) }, part),
+                Some((key, value)) => (Layer { column, key: Some(key).filter(|key| !key.is_empty()), depth: 0 }, value),
+                None => (Layer { column, key: None, depth: depths.next().unwrap_or(0) }, part),
             }
         })
     });

@@ -14,6 +14,10 @@ const JOINERS: [char; 2] = ['|', '/'];
 
 const CONLL_U_WIDTH: usize = 10;
 
+/// The labels of syntactic chunks, which CoNLL-2003 has beside its entities.
+const CHUNKS: [&str; 14] =
+    ["NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "NC", "VC", "PC"];
+
 pub struct Line<'a> {
     pub number: usize,
     pub text: &'a str,
@@ -71,6 +75,10 @@ pub fn words<'a>(text: &'a str, name: &str) -> Result<Vec<Line<'a>>> {
 /// Also `3-4` and `3.1`, as in CoNLL-U.
 pub fn is_number(cell: &str) -> bool {
     cell.splitn(2, ['-', '.']).all(|part| part.parse::<usize>().is_ok())
+}
+
+pub fn is_chunk(tag: &str) -> bool {
+    tag.get(2..).is_some_and(|label| CHUNKS.contains(&label))
 }
 
 pub fn lacks_tag() -> Error {

@@ -1,6 +1,7 @@
 //! JSON: an object for each passage, on a line of its own or in an array. Its fields tell which tool wrote it.
 
 mod doccano;
+mod emphasis;
 mod hugging_face;
 mod label_studio;
 mod own;
@@ -13,11 +14,12 @@ use std::io::{BufRead, Read};
 use serde_json::value::RawValue;
 
 use super::input::{BYTE_ORDER_MARK, Input, line_counter, not_utf8, place};
-use super::{Options, Passage, Passages, Wanted};
+use super::{Loss, Options, Passage, Passages, Wanted};
 use crate::document::range_of;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::PASSAGE_LIMIT;
 pub use doccano::settle_empty_list;
+use emphasis::Emphasis;
 use hugging_face::TagNames;
 pub use own::ALIGNED;
 use row::{Row, cause};
@@ -90,7 +92,20 @@ impl Parser {
 
     fn passage(&self, line: &str, place: &str) -> Result<Passage> {
         let mut row = Row::parse(line, place)?;
+        // Answers may come without their text.
+        let emphasis = if self.wanted == Wanted::Answers { None } else { Emphasis::of(&row)? };
+        let displaced: Option<String> =
+            if self.text_columns.is_empty() { None } else { row.get("text").ok().flatten() };
         row.join_text(&self.text_columns)?;
+        let mut passage = self.read_by_tool(row)?;
+        if displaced.is_some_and(|own| !passage.text.starts_with(&own)) && !passage.with_spans().1.is_empty() {
+            passage.lose(Loss::DisplacedSpans);
+        }
+        emphasis.map_or(Ok(()), |emphasis| emphasis.attach(&mut passage))?;
+        Ok(passage)
+    }
+
+    fn read_by_tool(&self, row: Row) -> Result<Passage> {
         let has_text = row.has("text");
         if self.text_columns.is_empty() && row.has("tokens") && (row.has("ner_tags") || !has_text) {
             hugging_face::read(row, &self.tag_names, self.wanted)

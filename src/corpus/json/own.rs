@@ -1,12 +1,10 @@
-//! This project's rows: `text`, and perhaps `spans` and `emphasis` in code points, `relations` and `terms`.
-
-use std::ops::Range;
+//! This project's rows: `text`, and perhaps `spans` in code points, `relations` and `terms`.
 
 use serde::Deserialize;
 
 use super::row::{Offset, Row, no_text};
 use crate::corpus::offsets::{Offsets, Unit};
-
+use crate::corpus::passage::Fields;
 use crate::corpus::{Passage, Wanted, terms};
 use crate::document::{Relation, Span};
 use crate::error::{Error, Result};
@@ -34,6 +32,8 @@ struct WrittenRelation {
 pub(super) fn read(mut row: Row, wanted: Wanted) -> Result<Passage> {
     let may_lack_text = wanted == Wanted::Answers && !row.has("spans");
     let text: String = row.take("text")?.or(may_lack_text.then(String::new)).ok_or_else(no_text)?;
+    let span_fields = other_fields(&row, "spans", &["start", "end", "label", "text", "score"]);
+    let relation_fields = other_fields(&row, "relations", &["head", "tail", "label", "score"]);
     let spans = row.take("spans")?.map(|spans| locate(&text, spans)).transpose()?;
     let relations = match &spans {
         Some(spans) => row.take("relations")?.map(|relations| check(relations, spans.len())).transpose()?,
@@ -45,9 +45,7 @@ pub(super) fn read(mut row: Row, wanted: Wanted) -> Result<Passage> {
         false => row.take(list)?,
     };
     let is_aligned = row.take(ALIGNED)?.unwrap_or(false);
-    // It stays among the fields, so that whatever keeps those keeps it.
-    let emphasis = row.get("emphasis")?.map(|ranges| locate_emphasis(&text, ranges)).transpose()?;
-    Ok(Passage { spans, relations, terms, is_aligned, emphasis, ..row.into_passage(text) })
+    Ok(Passage { spans, relations, terms, is_aligned, span_fields, relation_fields, ..row.into_passage(text) })
 }
 
 fn locate(text: &str, written: Vec<WrittenSpan>) -> Result<Vec<Span>> {
@@ -73,17 +71,12 @@ fn locate(text: &str, written: Vec<WrittenSpan>) -> Result<Vec<Span>> {
     spans.collect()
 }
 
-fn locate_emphasis(text: &str, written: Vec<[Offset; 2]>) -> Result<Vec<Range<usize>>> {
-    let offsets = Offsets::new(text, Unit::CodePoints);
-    let ranges = written.into_iter().map(|[Offset(start), Offset(end)]| {
-        offsets.bytes(&(start..end)).ok_or_else(|| {
-            Error::input(format_args!(
-                "the emphasis from {start} to {end} is empty, backwards or past the text, which has {} characters",
-                text.chars().count()
-            ))
-        })
-    });
-    ranges.collect()
+/// Of each object in a list, the fields that are not read.
+fn other_fields(row: &Row, list: &str, read: &[&str]) -> Vec<Fields> {
+    // A fault in the list is told when it is read.
+    let mut objects: Vec<Fields> = row.get(list).ok().flatten().unwrap_or_default();
+    objects.iter_mut().for_each(|fields| fields.retain(|name, _| !read.contains(&name.as_str())));
+    objects
 }
 
 fn check(written: Vec<WrittenRelation>, spans: usize) -> Result<Vec<Relation>> {

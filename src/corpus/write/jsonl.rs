@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use super::code_points;
 use crate::corpus::Passage;
 use crate::corpus::json::ALIGNED;
+use crate::corpus::passage::Fields;
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -32,6 +33,8 @@ struct WrittenSpan<'a> {
     label: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f32>,
+    #[serde(flatten)]
+    fields: Option<&'a Fields>,
 }
 
 #[derive(Serialize)]
@@ -41,16 +44,18 @@ struct WrittenRelation<'a> {
     label: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f32>,
+    #[serde(flatten)]
+    fields: Option<&'a Fields>,
 }
 
-/// With every score.
+/// With every score. Any relations are a model's, so the fields of the input's don't belong to them.
 pub fn predicted_row(passage: &Passage) -> String {
-    row(passage, Some)
+    row(passage, &[], Some)
 }
 
 /// Without the scores of 1, which a corpus implies.
 pub fn corpus_row(passage: &Passage) -> String {
-    row(passage, |score| (score != 1.0).then_some(score))
+    row(passage, &passage.relation_fields, |score| (score != 1.0).then_some(score))
 }
 
 /// Whether a field of this name would be taken for the text or its labels.
@@ -58,24 +63,26 @@ pub(super) fn is_reserved(name: &str) -> bool {
     ["text", "spans", "relations", "terms", ALIGNED].contains(&name)
 }
 
-fn row(passage: &Passage, shown: fn(f32) -> Option<f32>) -> String {
+fn row(passage: &Passage, relation_fields: &[Fields], shown: fn(f32) -> Option<f32>) -> String {
     let fields = passage.fields.iter().map(|(name, value)| (name.as_str(), &**value));
     let spans = passage.spans.as_ref().map(|spans| {
         let placed = spans.iter().zip(code_points(&passage.text, spans));
-        Vec::from_iter(placed.map(|(span, range)| WrittenSpan {
+        Vec::from_iter(placed.enumerate().map(|(index, (span, range))| WrittenSpan {
             start: range.start,
             end: range.end,
             text: &span.text,
             label: &span.label,
             score: shown(span.score),
+            fields: passage.span_fields.get(index),
         }))
     });
     let relations = passage.relations.as_ref().map(|relations| {
-        Vec::from_iter(relations.iter().map(|relation| WrittenRelation {
+        Vec::from_iter(relations.iter().enumerate().map(|(index, relation)| WrittenRelation {
             head: relation.head,
             tail: relation.tail,
             label: &relation.label,
             score: shown(relation.score),
+            fields: relation_fields.get(index),
         }))
     });
     line(&Row {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Target, brat, jsonl, one_word, table, words};
+use crate::corpus::passage::{EMPHASIS, Fields};
 use crate::corpus::table::word_labels;
 use crate::corpus::{Loss, Losses, Passage, terms};
 
@@ -24,7 +25,11 @@ impl Target {
                 Brat => field == "id" && passage.id().as_ref() == Some(name),
                 Conll | Html | Text => false,
             };
-            lose("fields, such as ids, left out", passage.fields.keys().filter(|field| !holds_field(field)).count());
+            let lost = passage.fields.keys().filter(|field| !holds_field(field));
+            let (emphasis, others): (Vec<_>, Vec<_>) =
+                lost.partition(|&field| field == EMPHASIS && passage.emphasis.is_some());
+            lose("passages whose emphasis is left out", emphasis.len());
+            lose("fields, such as ids, left out", others.len());
             if self == Jsonl {
                 continue;
             }
@@ -32,6 +37,8 @@ impl Target {
             let (spans, relations) = (passage.spans.as_deref(), passage.relations.as_deref());
             let (spans, relations) = (spans.unwrap_or_default(), relations.unwrap_or_default());
             let is_table = matches!(self, Csv | Tsv);
+            let inner_fields = passage.span_fields.iter().chain(&passage.relation_fields);
+            lose("other fields of spans and relations, left out", inner_fields.map(Fields::len).sum());
             if self != Brat {
                 lose("relations, left out", relations.len());
             }

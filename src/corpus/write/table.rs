@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::words;
+use crate::corpus::passage::EMPHASIS;
 use crate::corpus::table::{as_text, is_reserved, key};
 use crate::corpus::{Passage, terms};
 use crate::document::range_of;
@@ -36,7 +37,11 @@ pub fn file(passages: &[Passage], separator: u8) -> String {
 
 /// The fields that get a column. A header's names must differ in more than their case.
 pub fn columns(passages: &[Passage]) -> BTreeSet<&str> {
-    let names = BTreeSet::from_iter(passages.iter().flat_map(|passage| passage.fields.keys()));
+    let mut names = BTreeSet::from_iter(passages.iter().flat_map(|passage| passage.fields.keys()));
+    // A table's reader would take the ranges for a string.
+    if passages.iter().any(|passage| passage.emphasis.is_some()) {
+        names.retain(|name| *name != EMPHASIS);
+    }
     let fit =
         names.into_iter().filter(|name| !is_reserved(name) && !key(name).is_empty() && !name.contains(['\n', '\r']));
     BTreeMap::from_iter(fit.map(|name| (key(name), name.as_str()))).into_values().collect()
