@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::Path;
 
 use super::Recipe;
 use super::heads::random_parameters;
 use crate::bundle::{Architecture, Bundle, Spec, Stored};
-use crate::corpus::Passage;
+use crate::corpus::{Passage, check_signature};
 use crate::error::{Error, Result};
 use crate::model::{Config, EncoderKind, Head, WORD_EMBEDDINGS};
 use crate::text::{TextRules, TokenizerSpec};
@@ -102,10 +102,17 @@ fn spec(recipe: &Recipe, vocab_size: usize, vector_size: usize) -> Spec {
 /// GloVe's text format: a word and its numbers on each line. Of a word's spellings in either case, the first counts.
 fn read_vectors(path: &Path, wanted: &BTreeMap<String, usize>) -> Result<Vectors> {
     let (mut vectors, mut width) = (Vectors::new(), None);
-    let lines = BufReader::new(File::open(path).map_err(|cause| Error::io(path, cause))?).lines();
-    for (number, line) in (1..).zip(lines) {
+    let mut file = BufReader::new(File::open(path).map_err(|cause| Error::io(path, cause))?);
+    check_signature(file.fill_buf().map_err(|cause| Error::io(path, cause))?)
+        .map_err(|error| error.at(path.display()))?;
+    for (number, line) in (1..).zip(file.lines()) {
         let fault = |cause: String| Error::input(cause).at(format_args!("{}, line {number}", path.display()));
-        let line = line.map_err(|cause| fault(cause.to_string()))?;
+        let line = line.map_err(|cause| match cause.kind() {
+            ErrorKind::InvalidData => {
+                fault("this is not UTF-8 text; save binary vectors in GloVe's text format".into())
+            }
+            _ => fault(cause.to_string()),
+        })?;
         let cells = Vec::from_iter(line.trim_start_matches('\u{feff}').split_ascii_whitespace());
         // word2vec and fastText begin with their counts of words and numbers.
         if cells.is_empty()

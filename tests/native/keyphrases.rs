@@ -84,5 +84,12 @@ fn word_vectors_start_a_bilstm() {
     }
     train("ring 1 2\ngraph 1\n").fails("vectors.txt, line 2: a word and 2 numbers were expected");
     train("ring 1 2\ngraph 0.1 0.2 0.3\n").fails("vectors.txt, line 2: a word and 2 numbers were expected");
+    for (bytes, cause) in [
+        (&b"\x1f\x8b\x08\0\0\0\0\0"[..], "vectors.bin: this is a gzip file; unpack it first"),
+        (b"1 1\nring \0\0\x80\xbf\n", "vectors.bin, line 2: this is not UTF-8 text; save binary vectors"),
+    ] {
+        desk.write("vectors.bin", bytes);
+        desk.run("train tasks/frozen.toml --base bilstm --word-vectors vectors.bin --out none").fails(cause);
+    }
     train("ring 1 nan\n").fails("vectors.txt, line 1: \"nan\" is not a number");
 }
