@@ -21,7 +21,7 @@ WASM_CARGO := PATH="$(CURDIR)/.tools/wasm-rust/bin:$$PATH" CARGO_TARGET_DIR=targ
 WASM_FLAGS := --locked --profile web --target wasm32-unknown-unknown --no-default-features \
 	--features _wgpu-dependencies
 WASM_OUT := target/browser/wasm32-unknown-unknown/web
-WASM_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(shell find src -name '*.rs')
+WASM_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(shell find src prose/src -name '*.rs')
 BINDINGS := target/browser/bindings
 BINDGEN := wasm-bindgen --target web --no-typescript --remove-name-section \
 	--omit-default-module-path --out-dir $(BINDINGS)
@@ -58,6 +58,7 @@ test: test-rust test-browser test-sites
 # A bare `cargo test` would compile the benchmarks, and optimize the crate again for its few unit tests.
 test-rust:
 	@$(INSTALL) rust vulkan nvrtc
+	cargo test --locked --package definienda-prose
 	cargo test --locked --release --test '*'
 	cargo test --locked --release --doc
 	cargo test --locked --release --lib --config profile.release.package.definienda.opt-level=0
@@ -86,7 +87,7 @@ wheel:
 
 lint:
 	@$(INSTALL) wasm-target node-modules shellcheck ruff
-	cargo fmt --check
+	cargo fmt --all --check
 	rustfmt --check --edition 2024 tests/fuzz/parsers.rs tests/drivers/*.rs
 	prettier --log-level warn --check $(FORMATTED)
 	tsc
@@ -100,7 +101,7 @@ lint:
 	for driver in tests/drivers/*.rs; do \
 		clippy-driver --edition 2024 --crate-type cdylib --emit metadata --out-dir target/drivers --deny warnings $$driver || exit; \
 	done
-	cargo clippy --locked --release --all-targets -- --deny warnings
+	cargo clippy --locked --release --workspace --all-targets -- --deny warnings
 	$(WASM_CARGO) clippy --lib --examples $(WASM_FLAGS) --features wgpu -- --deny warnings
 	$(WASM_CARGO) clippy --lib --examples $(WASM_FLAGS) --features wgpu $(RUNTIME_relaxed) --deny warnings
 
@@ -108,7 +109,7 @@ FORMATTED := '*.js' '{bench,pkg/src,src/site,tests/browser,tests/sites,www}/**/*
 
 format:
 	@$(INSTALL) rust node-modules ruff
-	cargo fmt
+	cargo fmt --all
 	prettier --log-level warn --write $(FORMATTED)
 	ruff format --no-cache
 

@@ -79,27 +79,9 @@ impl Span {
     }
 }
 
-/// Where a slice of a text lies in it.
-pub fn range_of(slice: &str, text: &str) -> Range<usize> {
-    let start = slice.as_ptr().addr() - text.as_ptr().addr();
-    start..start + slice.len()
-}
-
-/// The start of a text, as far as its characters belong.
-pub fn leading(text: &str, belongs: impl Fn(char) -> bool) -> &str {
-    &text[..text.len() - text.trim_start_matches(belongs).len()]
-}
-
 /// Chinese and Japanese have no spaces, so each character is a word, as it is for BERT.
 pub fn stands_alone(character: char) -> bool {
     matches!(character, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
-}
-
-/// Counts LF, CRLF and CR.
-#[cfg(any(feature = "site", feature = "train"))]
-pub fn line_ends(bytes: &[u8]) -> usize {
-    let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-    (0..bytes.len()).filter(ends_line).count()
 }
 
 /// A label must fit in a cell of every output format.

@@ -70,6 +70,12 @@ impl Error {
     }
 }
 
+impl From<definienda_prose::Error> for Error {
+    fn from(cause: definienda_prose::Error) -> Self {
+        Self::input(cause)
+    }
+}
+
 impl Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.message)

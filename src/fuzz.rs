@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use std::{env, fs, process};
 
 use clap::ValueEnum;
+use definienda_prose::read;
 
 use crate::bundle::{Bundle, Loader, read_shard};
 use crate::corpus::harvest::{Settings, harvest};
 use crate::corpus::write::{Target, brat};
 use crate::corpus::{self, Options, Passage};
-use crate::markup::document;
 use crate::text::{Reader, TextRules};
 
 /// `parser` is `words`, `manifest`, `shard`, or a format's extension.
@@ -40,9 +40,9 @@ fn words(text: &str) {
 
 fn markup(extension: &str, source: &str) {
     let blocks = match extension {
-        "md" => document::in_markdown(source),
-        "tex" => document::in_latex(source),
-        _ => document::in_html(source),
+        "md" => read::markdown::blocks(source),
+        "tex" => read::latex::blocks(source),
+        _ => read::html::blocks(source),
     };
     for block in blocks.into_iter().flatten() {
         assert!((0..block.prose.text.len()).all(|at| block.prose.source_of(&(at..at + 1)).end <= source.len()));

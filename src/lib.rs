@@ -33,8 +33,6 @@ pub mod fuzz;
 mod infer;
 #[allow(unsafe_code)]
 mod kernels;
-#[cfg(feature = "site")]
-mod markup;
 #[cfg(feature = "train")]
 mod metrics;
 mod model;

@@ -2,22 +2,24 @@
 
 use std::borrow::Cow;
 
+use definienda_prose::document::{Block, BlockRole};
+use definienda_prose::read;
+
 use crate::corpus::{Format, Passage};
 use crate::document::Span;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::infer::{Predictor, trust};
-use crate::markup::document::{self, Block};
 use crate::text::Text;
 
 /// `None` for a passage with no markup.
 fn blocks(passage: &Passage) -> Result<Option<Vec<Block>>> {
     let blocks = match passage.format {
-        Some(Format::Markdown) => document::in_markdown(&passage.text),
-        Some(Format::Latex) => document::in_latex(&passage.text),
-        Some(Format::Html) => document::in_html(&passage.text),
+        Some(Format::Markdown) => read::markdown::blocks(&passage.text),
+        Some(Format::Latex) => read::latex::blocks(&passage.text),
+        Some(Format::Html) => read::html::blocks(&passage.text),
         _ => return Ok(None),
     };
-    blocks.map(Some).map_err(|fault| fault.in_file(&passage.place))
+    blocks.map(Some).map_err(|fault| Error::from(fault).in_file(&passage.place))
 }
 
 pub fn texts(passages: &[Passage]) -> Result<Vec<Cow<'_, str>>> {
@@ -49,7 +51,8 @@ pub fn tagged(passages: Vec<Passage>, tagger: &Predictor) -> Result<Vec<Passage>
 /// What the model is to be given with each block of a document.
 fn trusted_emphasis(blocks: &[Block], tagger: &Predictor) -> Result<Vec<trust::Contrast>> {
     let emphases = Vec::from_iter(blocks.iter().map(|block| trust::contrast(&block.prose.text, &block.emphasis)));
-    let prose = Vec::from_iter(blocks.iter().zip(&emphases).filter(|(block, _)| !block.is_heading).map(as_text));
+    let prose =
+        Vec::from_iter(blocks.iter().zip(&emphases).filter(|(block, _)| block.role != BlockRole::Heading).map(as_text));
     Ok(if pollster::block_on(tagger.trusts(&prose))? { emphases } else { vec![None; blocks.len()] })
 }
 
@@ -61,7 +64,7 @@ fn in_source<'a>(source: &str, found: impl Iterator<Item = (&'a Block, Vec<Span>
     let mut placed = Vec::new();
     for (block, spans) in found {
         // A heading names a topic, and defines nothing.
-        for span in spans.into_iter().filter(|span| !(block.is_heading && span.label == "TERM")) {
+        for span in spans.into_iter().filter(|span| !(block.role == BlockRole::Heading && span.label == "TERM")) {
             let range = block.prose.source_of(&(span.start..span.end));
             let range = source.floor_char_boundary(range.start)..source.ceil_char_boundary(range.end);
             placed.push(Span::new(source, range, &span.label, span.score));

@@ -5,11 +5,11 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::{iter, mem};
 
+use definienda_prose::slices::line_ends;
 use encoding_rs::Encoding;
 
 pub use super::folder::files_in;
 use super::{Options, binary};
-use crate::document::line_ends;
 use crate::error::{Error, Result};
 use crate::text::{PASSAGE_LIMIT, check_length};
 

@@ -3,7 +3,7 @@
 use std::iter;
 use std::ops::Range;
 
-use crate::document::range_of;
+use definienda_prose::slices::range_of;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unit {

@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::path::Path;
 
+use definienda_prose::slices::range_of;
+
 use super::input::{Input, files_in, has_extension, line_counter, lines, place};
 use super::offsets::trimmed;
 use super::passage::Fields;
 use super::{Format, Options, Passage, Wanted};
-use crate::document::range_of;
 use crate::error::{Error, Result};
 
 /// Text with a sentence a line has no paragraphs, so it is cut after about this many bytes.
@@ -45,7 +46,8 @@ fn read_file(path: &Path, options: &Options) -> Result<Vec<Passage>> {
         #[cfg(feature = "cli")]
         Format::Markdown => {
             let source = input.text()?;
-            let blocks = crate::markup::document::in_markdown(&source).map_err(|fault| fault.in_file(&name))?;
+            let blocks =
+                definienda_prose::read::markdown::blocks(&source).map_err(|fault| Error::from(fault).in_file(&name))?;
             let mut line_of = line_counter(&source);
             let rows = blocks.into_iter().map(|block| (place(&name, line_of(block.start())), block.prose.text));
             Ok(rows.map(|(place, text)| Passage::row(&place, text, Fields::new())).collect())

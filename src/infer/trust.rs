@@ -5,8 +5,10 @@
 
 use std::ops::{AddAssign, Range};
 
+use definienda_prose::slices::range_of;
+
 use super::Predictor;
-use crate::document::{Span, range_of};
+use crate::document::Span;
 use crate::error::Result;
 use crate::text::Text;
 

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use definienda_prose::slices::range_of;
+
 use super::{Counts, Figures, mean};
-use crate::document::{Span, range_of};
+use crate::document::Span;
 
 #[derive(Debug, Default)]
 pub struct LabelScores {

@@ -5,12 +5,13 @@ use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
+use definienda_prose::read::html::Typesetter;
+use definienda_prose::terms as words;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{urls, words};
+use super::urls;
 use crate::error::{Error, Result};
-use crate::markup::{self, Typesetter};
 
 pub struct Config {
     pub language: String,
@@ -89,7 +90,7 @@ impl Config {
             Ok(Addition { name, source })
         };
         let language = |code: Spanned<String>| {
-            let is_code = markup::primary_language(code.get_ref()).is_some();
+            let is_code = definienda_prose::read::html::primary_language(code.get_ref()).is_some();
             let fault = || Error::input("the language must be a code, such as \"en\"").at(place(code.span()));
             is_code.then(|| code.get_ref().trim().to_owned()).ok_or_else(fault)
         };
@@ -107,7 +108,8 @@ impl Config {
                 .collect::<Result<_>>()?,
             link_everywhere: names(file.link_everywhere)?,
             link_locally: names(file.link_locally)?,
-            typesetter: Typesetter::new(macros).map_err(|(index, error)| error.at(place(spans[index].clone())))?,
+            typesetter: Typesetter::new(macros)
+                .map_err(|(index, error)| Error::from(error).at(place(spans[index].clone())))?,
         })
     }
 

@@ -3,11 +3,15 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
+use definienda_prose::glossary::Excerpt;
+use definienda_prose::machine_text::MachineText;
+use definienda_prose::read::html::{Fragment, InsetKind, NodeId, Prose, Role, Typesetter};
+use definienda_prose::terms as words;
+
 use super::config::{Config, Source};
 use super::finder::Ranges;
 use super::page::Page;
-use super::{urls, words};
-use crate::markup::{Excerpt, Fragment, InsetKind, MachineText, NodeId, Prose, Role, Typesetter};
+use super::urls;
 
 /// Anything longer is no term, in bytes. An id as long is not used, since every link would repeat it.
 const TERM_LIMIT: usize = 200;

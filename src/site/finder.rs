@@ -6,12 +6,13 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use definienda_prose::read::html::{Passage, Prose};
+
 use super::Event;
 use super::cache::{Cache, Scored};
 use crate::bundle::{Bundle, Stored};
 use crate::error::{Error, Result};
 use crate::infer::trust::{self, CONFIDENT, Evidence};
-use crate::markup::{Passage, Prose};
 use crate::text::Text;
 use crate::{Model, Span};
 

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use definienda_prose::terms as words;
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use super::page::Page;
 use super::terms::{Term, Terms};
-use super::{GLOSSARY, urls, words};
+use super::{GLOSSARY, urls};
 
 const GENERATOR: &str = r#"<meta name="generator" content="definienda">"#;
 

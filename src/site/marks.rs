@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use definienda_prose::read::html::{Prose, Roles, Tree};
 use html_escape::encode_double_quoted_attribute;
 
 use super::definitions::Definition;
 use super::page::Page;
 use super::uses::Link;
 use super::{CARDS, urls};
-use crate::markup::{Prose, Roles, Tree};
 
 const TERM: &str = "definienda-term";
 const USE: &str = "definienda-use";

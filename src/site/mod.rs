@@ -25,14 +25,14 @@ mod unlisted;
 mod urls;
 mod uses;
 mod wishes;
-mod words;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use definienda_prose::read::html::{Role, Roles};
+
 use crate::error::{Error, Result};
 use crate::files::Lock;
-use crate::markup::{Role, Roles};
 use config::Config;
 pub use finder::Finder;
 use folder::{Entry, Folder, Listing};

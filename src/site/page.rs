@@ -7,15 +7,16 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use definienda_prose::read::html::{Node, Prose, Role, Roles, Tree};
+use definienda_prose::slices::line_ends;
+
 use super::config::Config;
 use super::definitions::Definition;
 use super::folder::{self, Entry, Folder};
 use super::styles::Styles;
 use super::unlisted::{self, Signs};
 use super::{marks, urls};
-use crate::document::line_ends;
 use crate::error::{Error, Result};
-use crate::markup::{Node, Prose, Role, Roles, Tree};
 
 /// The largest page, in bytes. Its tree can take fifty times as much.
 pub const PAGE_LIMIT: usize = 12 << 20;

@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use definienda_prose::read::html::{Media, StyleSheet, Tree};
+
 use super::folder::Folder;
 use super::urls;
 use crate::error::Result;
-use crate::markup::{Media, StyleSheet, Tree};
 
 /// Each file is parsed once for the whole site.
 #[derive(Default)]

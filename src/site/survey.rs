@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::mem;
 
+use definienda_prose::read::html::Prose;
+
 use super::finder::Finder;
 use super::folder::Entry;
 use super::page::{Page, PageReader, Reading, Skip};
@@ -10,7 +12,6 @@ use super::unlisted::{Sign, Signs};
 use super::{Event, GLOSSARY, Site, definitions};
 use crate::error::Result;
 use crate::infer::trust::Evidence;
-use crate::markup::Prose;
 
 #[derive(Default)]
 pub struct Survey<'a> {

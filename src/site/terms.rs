@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use definienda_prose::read::html::Fragment;
+use definienda_prose::terms as words;
+
 use super::config::{Config, Name, Source};
 use super::definitions::{Definition, Origin};
 use super::page::Page;
 use super::wishes::{Synonyms, Wishes};
-use super::{Event, GLOSSARY, urls, words};
+use super::{Event, GLOSSARY, urls};
 use crate::error::{Error, Result};
-use crate::markup::Fragment;
 
 pub struct Terms<'a> {
     /// In the glossary's order.

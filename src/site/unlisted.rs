@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use definienda_prose::read::html::{Node, Role, Tree};
 use regex::Regex;
 
 use super::folder::{Folder, Listing};
 use super::urls;
 use crate::error::Result;
-use crate::markup::{Node, Role, Tree};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sign {

@@ -3,11 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use definienda_prose::machine_text::MachineText;
+use definienda_prose::read::html::{Passage, Prose, Role};
+use definienda_prose::terms::{self as words, Word, is_acronym};
+
 use super::definitions::Origin;
 use super::page::Page;
 use super::terms::{Placed, Term, Terms};
-use super::words::{self, Word, is_acronym};
-use crate::markup::{MachineText, Passage, Prose, Role};
 
 pub struct Link<'a> {
     pub passage: usize,

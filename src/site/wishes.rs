@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use definienda_prose::terms as words;
+
 use super::config::{Config, Name};
 use super::page::Page;
-use super::words;
 
 #[derive(Default)]
 pub struct Wishes<'a> {

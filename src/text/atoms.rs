@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use definienda_prose::inline::{Construct, Source};
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use super::source::{Construct, Source};
 use crate::document::stands_alone;
 
 /// What a model reads in place of a formula.

@@ -5,12 +5,8 @@
 
 mod atoms;
 mod emphasis;
-#[cfg(feature = "site")]
-mod formulas;
 mod notation;
-mod paragraphs;
 mod pieces;
-mod source;
 mod stems;
 #[cfg(test)]
 mod tests;
@@ -19,12 +15,11 @@ mod words;
 
 use std::ops::Range;
 
+use definienda_prose::paragraphs::paragraphs;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 pub use emphasis::{TYPOGRAPHY_TYPES, Text};
-#[cfg(feature = "site")]
-pub use formulas::formulas;
 #[cfg(not(target_family = "wasm"))]
 pub use pieces::TokenizerKind;
 pub use pieces::{Tokenizer, TokenizerSpec};
@@ -84,7 +79,7 @@ impl Reader {
         check_length(text.len())?;
         let (mut whole, shifted) =
             (Reading::default(), |range: &Range<usize>, by: usize| range.start + by..range.end + by);
-        for paragraph in paragraphs::paragraphs(text) {
+        for paragraph in paragraphs(text) {
             let (Reading { words, windows }, before) = (self.read(&text[paragraph.clone()])?, whole.words.len());
             whole.words.extend(words.iter().map(|word| shifted(word, paragraph.start)));
             whole.windows.extend(windows.into_iter().map(|window| Window {

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
+use definienda_prose::slices::range_of;
 use rust_stemmers::{Algorithm, Stemmer};
-
-use crate::document::range_of;
 
 /// Each run of letters and digits, as Porter's second English stemmer leaves it in lower case.
 pub fn stems(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {

@@ -129,9 +129,7 @@ fn train_unguarded(recipe: &Recipe, venue: Venue, report: &mut dyn FnMut(Event))
     recipe.check()?;
     venue.start.check(venue.out)?;
     if recipe.bf16 && !venue.device.has_bf16() {
-        report(Event::Note(
-            "bf16 needs a CUDA device from Ampere on, so products keep their usual precision".into(),
-        ));
+        report(Event::Note("bf16 needs a CUDA device from Ampere on, so products keep their usual precision".into()));
     }
     let splits = Splits::read(recipe)?;
     let teacher = recipe.teacher.as_deref().map(|teacher| Teacher::load(teacher, venue.device)).transpose()?;

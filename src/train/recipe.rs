@@ -5,6 +5,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use definienda_prose::slices::line_ends;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use toml::de::DeTable;
@@ -14,7 +15,6 @@ use super::sweep::Sweep;
 use super::thresholds::Thresholds;
 use crate::bundle::Task;
 use crate::corpus::{self, Format, Renames};
-use crate::document::line_ends;
 use crate::error::{Error, Result};
 use crate::evaluate;
 use crate::model::Head;

@@ -21,7 +21,7 @@ pub fn check(device: &Found, task: &impl Task, recipe: &Recipe, spec: &Spec, wei
     }));
     // Each device draws its own dropout masks. Without clipping, a gradient's length is compared too.
     let recipe = Recipe { dropout: 0.0, clip: f32::MAX, ..recipe.clone() };
-    let step = |device| {
+    let step = |device| -> Result<_> {
         let mut learner = learner::open(device, task, &recipe, spec, weights.clone());
         let loss = learner.step(Lesson { step: 1, examples: &examples }, 1.0)?;
         loss.map(|loss| Ok((loss, learner.state()?))).transpose()

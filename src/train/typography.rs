@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use definienda_prose::slices::range_of;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -9,7 +10,6 @@ use rand_chacha::ChaCha8Rng;
 use super::schedule::Stream;
 use crate::bundle::{Bundle, Stored};
 use crate::corpus::Passage;
-use crate::document::range_of;
 use crate::kernels::Matrix;
 use crate::model::TYPE_EMBEDDINGS;
 use crate::text::TYPOGRAPHY_TYPES;

@@ -35,9 +35,11 @@ check_git() {
 }
 
 check_package() {
-  cargo package --locked --no-verify --allow-dirty
-  tar -xf target/package/definienda-*.crate -C "$work"
-  cargo install --locked --root "$work/package" --path "$work"/definienda-*/
+  cargo package --workspace --locked --no-verify --allow-dirty
+  for crate in target/package/definienda-*.crate; do tar -xf "$crate" -C "$work"; done
+  # No registry has the prose crate, so its package stands in.
+  cargo install --root "$work/package" --path "$work"/definienda-[0-9]*/ \
+    --config "patch.crates-io.definienda-prose.path = '$(echo "$work"/definienda-prose-*)'"
   use "$work/package/bin/definienda"
 }
 

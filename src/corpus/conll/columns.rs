@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use definienda_prose::slices::range_of;
+
 use super::lines::{Line, is_chunk, is_number};
 use crate::corpus::tags::{is_explicit_tag, is_tag};
-use crate::document::range_of;
 
 /// The most columns before the word: a document, a part, a sentence and the word's number.
 const MOST_LEADING: usize = 4;

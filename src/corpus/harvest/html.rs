@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use definienda_prose::read::html::{NodeId, Passage, Prose, Role, Roles, Tree};
+
 use super::prose::{Block, words_outside};
 use crate::corpus::input::line_counter;
 use crate::error::Result;
-use crate::markup::{NodeId, Passage, Prose, Role, Roles, Tree};
 
 const STRESS: &[&str] = &["b", "em", "i", "strong"];
 

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use definienda_prose::read::latex::{self, Environment, Macros};
+
 use super::Settings;
 use super::prose::{Block, words_in};
 use crate::corpus::input::line_counter;
 use crate::error::Result;
-use crate::markup::latex::{self, Environment, Macros};
 
 /// What authors call the environment, when its declaration is not at hand.
 const NAMES: &[&str] = &["def", "defi", "defin", "definition", "definitions", "defn", "defns", "dfn"];

@@ -9,13 +9,14 @@ use std::mem;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use definienda_prose::read::latex::Macros;
+
 use super::input::{Input, files_in, has_extension, place};
 use super::labels::TERM;
 use super::passage::{Fields, field};
 use super::{Format, Options, Passage};
 use crate::document::Span;
 use crate::error::{Error, ErrorKind, Result};
-use crate::markup::latex::Macros;
 use prose::{Block, Verdict};
 
 #[derive(Default)]

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use definienda_prose::read::html::Inset;
+use definienda_prose::slices::range_of;
+
 use crate::document::fold;
-use crate::document::range_of;
-use crate::markup::Inset;
 
 /// Longer emphasis is a clause or a title.
 const TERM_WORDS: usize = 8;

@@ -5,6 +5,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use definienda_prose::slices::range_of;
 use serde_json::Value;
 
 use super::row::{Name, Row};
@@ -12,7 +13,6 @@ use crate::corpus::input::Input;
 use crate::corpus::passage::field;
 use crate::corpus::tags::{Decoder, append};
 use crate::corpus::{Options, Passage, Wanted};
-use crate::document::range_of;
 use crate::error::{Error, Result};
 
 /// Where the `datasets` library describes a data set's columns.

@@ -13,9 +13,10 @@ use std::io::{BufRead, Read};
 
 use serde_json::value::RawValue;
 
+use definienda_prose::slices::range_of;
+
 use super::input::{BYTE_ORDER_MARK, Input, line_counter, not_utf8, place};
 use super::{Loss, Options, Passage, Passages, Wanted};
-use crate::document::range_of;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::PASSAGE_LIMIT;
 pub use doccano::settle_empty_list;

@@ -11,9 +11,10 @@ use std::rc::Rc;
 
 use csv::{ReaderBuilder, StringRecord};
 
+use definienda_prose::slices::line_ends;
+
 use super::input::place;
 use super::{Passages, listed};
-use crate::document::line_ends;
 use crate::error::{Error, Result};
 use passage_rows::PassageColumns;
 pub use passage_rows::{as_text, is_reserved};

@@ -2,10 +2,10 @@
 //! swallow the rows up to the next one.
 
 use csv::StringRecord;
+use definienda_prose::slices::line_ends;
 
 use super::{Layout, NO_SEPARATOR, Row, check_quotes, is_blank, rows};
 use crate::corpus::input::{lines, place};
-use crate::document::line_ends;
 
 /// The rows below the header, if every line with a mark is a whole row, and some mark is not one of CSV's.
 pub fn read(content: &str, start: usize, separator: u8, layout: &Layout, name: &str) -> Option<Vec<Row>> {

@@ -1,7 +1,8 @@
 //! One tag for each word of a sentence, where any Unicode space parts words.
 
+use definienda_prose::slices::range_of;
+
 use crate::corpus::tags::Decoder;
-use crate::document::range_of;
 use crate::error::{Error, Result};
 
 pub fn decode(text: &str, labels: &str) -> Result<Decoder> {

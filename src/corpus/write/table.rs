@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use definienda_prose::slices::range_of;
+
 use super::words;
 use crate::corpus::passage::EMPHASIS;
 use crate::corpus::table::{as_text, is_reserved, key};
 use crate::corpus::{Passage, terms};
-use crate::document::range_of;
 
 pub fn file(passages: &[Passage], separator: u8) -> String {
     let (has_labels, has_terms) = (

@@ -37,7 +37,6 @@ impl Prose {
     }
 
     /// By the usual roles, in the page's own language.
-    #[cfg(feature = "cli")]
     pub fn of_page(tree: Tree) -> Self {
         let pages = tree.elements().filter(|(_, node)| node.name == "html" || node.name == "body");
         let language = pages.filter_map(|(_, node)| node.attribute("lang")).last().unwrap_or("en".into()).into_owned();

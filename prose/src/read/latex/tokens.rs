@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::document::{leading, line_ends};
 use crate::error::{Error, Result};
+use crate::slices::{leading, line_ends};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -182,7 +182,7 @@ impl<'a> Tokens<'a> {
 
     pub fn fault(&self, token: &Token, cause: impl std::fmt::Display) -> Error {
         let line = 1 + line_ends(&self.source.as_bytes()[..token.source.start]);
-        Error::input(cause).at(format_args!("line {line}"))
+        Error::new(cause).at(format_args!("line {line}"))
     }
 }
 

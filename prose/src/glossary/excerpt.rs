@@ -4,12 +4,7 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::formula::Typesetter;
-use super::fragment::Fragment;
-use super::passage::{GAP, InsetKind, Passage};
-use super::prose::Prose;
-use super::roles::Role;
-use super::tree::NodeId;
+use crate::read::html::{Fragment, GAP, InsetKind, NodeId, Passage, Prose, Role, Typesetter};
 
 /// The most of a page that one definition takes, in bytes of text.
 const LIMIT: usize = 3000;

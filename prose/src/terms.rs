@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::markup::{Inset, InsetKind};
+use crate::read::html::{Inset, InsetKind};
 
 /// Endings in the singular and the plural. A form that is no word matches nothing, so these can be generous.
 const ENDINGS: &[(&str, &str)] = &[

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::document::range_of;
+use crate::slices::range_of;
 
 /// The stretches between lines that hold nothing but spaces. None is empty, or has a space at either end.
 pub fn paragraphs(text: &str) -> Vec<Range<usize>> {

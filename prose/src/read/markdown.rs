@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::document::{Block, in_html};
-use crate::document::leading;
+use crate::document::{Block, BlockRole};
 use crate::error::Result;
+use crate::slices::leading;
 
 const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -20,7 +20,7 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
 /// What stands for a piece of code, so that the model reads one word.
 const CODE: &str = r"\(x\)";
 
-pub fn read(source: &str) -> Result<Vec<Block>> {
+pub fn blocks(source: &str) -> Result<Vec<Block>> {
     let (mut blocks, mut block, mut is_in_code) = (Vec::new(), Block::default(), false);
     // All HTML blocks are one page, in which each has its own place.
     let mut html = String::new();
@@ -46,8 +46,8 @@ pub fn read(source: &str) -> Result<Vec<Block>> {
                 events.find(|(event, _)| *event == Event::End(tag.to_end()));
             }
             Event::Start(tag) if !is_inline(tag.to_end()) => {
-                let is_heading = matches!(tag, Tag::Heading { .. });
-                blocks.push(mem::replace(&mut block, Block { is_heading, ..Block::default() }));
+                let role = if matches!(tag, Tag::Heading { .. }) { BlockRole::Heading } else { BlockRole::Paragraph };
+                blocks.push(mem::replace(&mut block, Block { role, ..Block::default() }));
             }
             Event::End(end) if !is_inline(end) => {
                 blocks.push(mem::take(&mut block));
@@ -84,7 +84,7 @@ pub fn read(source: &str) -> Result<Vec<Block>> {
         }
     }
     if !html.is_empty() {
-        blocks.extend(in_html(&html)?);
+        blocks.extend(super::html::blocks(&html)?);
     }
     blocks.retain(|block| !block.prose.text.is_empty());
     blocks.sort_by_key(Block::start);

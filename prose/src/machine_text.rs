@@ -5,10 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::formula;
-use super::passage::Passage;
-use super::roles::Role;
-use super::tree::{NodeId, Tree};
+use crate::read::html::{NodeId, Passage, Role, Tree, formula};
 
 static IN_PROSE: LazyLock<Regex> = LazyLock::new(|| {
     let patterns = [

@@ -10,7 +10,7 @@ use super::passage::{Inset, InsetKind};
 use super::roles::{Role, Roles};
 use super::tree::{NodeId, Tree};
 use crate::error::{Error, Result};
-use crate::text;
+use crate::formulas::formulas;
 
 /// Longer TeX is shown as it is. The converter recurses on every brace.
 const TEX_LIMIT: usize = 2000;
@@ -23,7 +23,7 @@ const ATTRIBUTES: &str = "accent accentunder columnalign columnspan depth displa
 
 /// The formulas that are still TeX in a range of some text.
 pub fn in_text(text: &str, range: Range<usize>) -> impl Iterator<Item = Inset> {
-    text::formulas(&text[range.clone()]).map(move |(found, content)| {
+    formulas(&text[range.clone()]).map(move |(found, content)| {
         let range = range.start + found.start..range.start + found.end;
         let written = &text[range.clone()];
         let is_environment = written.starts_with(r"\begin");
@@ -90,7 +90,7 @@ impl Typesetter {
     /// `macros` has each one's name and its expansion. An error comes with the index of the faulty one.
     pub fn new(macros: Vec<(String, String)>) -> Result<Self, (usize, Error)> {
         let converter = LatexToMathML::new(MathCoreConfig { macros, ..MathCoreConfig::default() })
-            .map_err(|(cause, index, _)| (index, Error::input(cause.error_message())))?;
+            .map_err(|(cause, index, _)| (index, Error::new(cause.error_message())))?;
         Ok(Self { converter })
     }
 
@@ -107,7 +107,7 @@ impl Typesetter {
     }
 
     /// `own` is the page's MathML. KaTeX's leans on `mathvariant`, which browsers ignore, so TeX is preferred.
-    pub(super) fn write(&self, formula: &Inset, own: Option<(&Tree, NodeId)>, html: &mut String) {
+    pub(crate) fn write(&self, formula: &Inset, own: Option<(&Tree, NodeId)>, html: &mut String) {
         let has_tex = own.is_none_or(|(tree, id)| tree.subtree(id).any(|inner| tree[inner].name == "annotation"));
         match (has_tex.then(|| self.convert(formula)).flatten(), own) {
             (Some(converted), _) => converted.children(Tree::ROOT).for_each(|id| copy(&converted, id, html)),

@@ -3,6 +3,7 @@
 //! This is no TeX: it knows the common commands, and expands those of an author's own that only substitute. Any other
 //! command is taken to print its arguments.
 
+mod blocks;
 mod emphasis;
 mod macros;
 mod reader;
@@ -12,7 +13,8 @@ mod vocabulary;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::mapped::Mapped;
+use crate::mapped::Mapped;
+pub use blocks::blocks;
 pub use macros::Macros;
 pub use reader::read;
 

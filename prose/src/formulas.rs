@@ -3,7 +3,7 @@
 use std::iter;
 use std::ops::Range;
 
-use super::source::{Construct, Source};
+use crate::inline::{Construct, Source};
 
 /// Each formula's range, with what lies between its delimiters.
 pub fn formulas(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {

@@ -131,7 +131,7 @@ const CONVENTIONS: &[(Role, &str)] = &[
 
 /// The selectors that give elements their roles.
 pub struct Roles {
-    pub(super) selectors: Vec<(Role, Selector)>,
+    pub(crate) selectors: Vec<(Role, Selector)>,
 }
 
 impl Default for Roles {
@@ -143,7 +143,7 @@ impl Default for Roles {
 
 impl Roles {
     pub fn add(&mut self, role: Role, css: &str) -> Result<()> {
-        let selector = css.parse().map_err(|cause| Error::usage(cause).at(format_args!("the selector {css:?}")))?;
+        let selector = css.parse().map_err(|cause| Error::new(cause).at(format_args!("the selector {css:?}")))?;
         self.selectors.push((role, selector));
         Ok(())
     }
@@ -153,7 +153,7 @@ impl Roles {
         self.selectors.iter().filter(move |&&(assigned, _)| assigned == role).map(|(_, selector)| selector)
     }
 
-    pub(super) fn assigns(&self, role: Role) -> bool {
+    pub(crate) fn assigns(&self, role: Role) -> bool {
         self.selectors_of(role).next().is_some()
     }
 }

@@ -14,8 +14,8 @@ use lol_html::html_content::{Element, EndTag, TextChunk, TextType};
 use lol_html::{DocumentContentHandlers, ElementContentHandlers, HtmlRewriter, Selector, Settings, element};
 
 use super::roles::{Role, Roles};
-use crate::document::line_ends;
 use crate::error::{Error, Result};
+use crate::slices::line_ends;
 
 /// Browsers stop nesting here too.
 const DEPTH_LIMIT: usize = 512;
@@ -57,12 +57,12 @@ impl Node {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| decode_html_entities(value))
     }
 
-    pub(super) fn attribute_names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn attribute_names(&self) -> impl Iterator<Item = &str> {
         self.attributes.iter().map(|(name, _)| name.as_str())
     }
 
     /// Whether nothing in it may be shown anywhere else.
-    pub(super) fn is_withheld(&self) -> bool {
+    pub(crate) fn is_withheld(&self) -> bool {
         self.is(Role::Hidden) || self.is(Role::Excluded)
     }
 
@@ -119,7 +119,7 @@ impl Tree {
             // lol_html goes on for paragraphs.
             let cause = cause.to_string();
             let cause = cause.split(". ").next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
-            return Err(Error::input(cause).at(format_args!("line {line}")));
+            return Err(Error::new(cause).at(format_args!("line {line}")));
         }
         builder.close_from(0, source.len());
         Ok(Self { source, nodes: builder.nodes })
@@ -141,7 +141,7 @@ impl Tree {
         let _ = rewriter.write(self.source.as_bytes()).and_then(|()| rewriter.end());
     }
 
-    pub(super) fn assign(&mut self, id: NodeId, role: Role) {
+    pub(crate) fn assign(&mut self, id: NodeId, role: Role) {
         self.nodes[id].roles |= 1 << role as u32;
     }
 
@@ -210,7 +210,7 @@ impl Builder {
             self.close_from(depth, node.outer.start);
         }
         if self.open.len() > DEPTH_LIMIT {
-            return Err(Error::input(format_args!("elements are nested more than {DEPTH_LIMIT} deep")));
+            return Err(Error::new(format_args!("elements are nested more than {DEPTH_LIMIT} deep")));
         }
         let id = self.push(node);
         if element.can_have_content() {

@@ -12,7 +12,7 @@ const BOLD: f32 = 600.0;
 
 /// How many elements around a text set it in italics, and how many in bold.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Font {
+pub(crate) struct Font {
     italic: u8,
     bold: u8,
 }

@@ -3,7 +3,7 @@
 //! What is not clearly markup stays text, so an unclosed delimiter never hides the prose after it.
 //! Every search ends at the next opener of its kind or after a fixed distance, so time is linear.
 
-use crate::document::leading;
+use crate::slices::leading;
 
 /// How far a closing `*`, `>` or `}` is looked for, in bytes.
 const REACH: usize = 200;

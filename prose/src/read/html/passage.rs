@@ -6,7 +6,7 @@ use super::font::Font;
 use super::tree::NodeId;
 
 /// Stands for an ignored element. It parts words and shows nothing.
-pub(super) const GAP: &str = "\u{200b}";
+pub(crate) const GAP: &str = "\u{200b}";
 
 #[derive(Default)]
 pub struct Passage {
@@ -18,7 +18,7 @@ pub struct Passage {
     pub section: usize,
     pub is_heading: bool,
     /// In order, and covering `text`.
-    pub(super) segments: Vec<Segment>,
+    pub(crate) segments: Vec<Segment>,
 }
 
 /// A formula or a piece of code, which is read as one word and never entered.
@@ -28,7 +28,7 @@ pub struct Inset {
     /// The code, or the TeX without its delimiters.
     pub content: String,
     /// The page's own `<math>` for it, if there is one.
-    pub(super) mathml: Option<NodeId>,
+    pub(crate) mathml: Option<NodeId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub enum InsetKind {
     DisplayFormula,
 }
 
-pub(super) struct Segment {
+pub(crate) struct Segment {
     pub text: Range<usize>,
     pub source: Range<usize>,
     pub node: NodeId,
@@ -48,7 +48,7 @@ pub(super) struct Segment {
 }
 
 /// A stretch of a passage, with the node that it starts in.
-pub(super) enum Part<'a> {
+pub(crate) enum Part<'a> {
     Text(&'a str, NodeId),
     Inset(&'a Inset, NodeId),
 }
@@ -58,7 +58,7 @@ impl Passage {
         overlapping(&self.insets, |inset| &inset.range, range)
     }
 
-    pub(super) fn segments_in(&self, range: &Range<usize>) -> &[Segment] {
+    pub(crate) fn segments_in(&self, range: &Range<usize>) -> &[Segment] {
         overlapping(&self.segments, |segment| &segment.text, range)
     }
 
@@ -83,7 +83,7 @@ impl Passage {
     }
 
     /// The part of the text that came from some nodes.
-    pub(super) fn range_of(&self, nodes: &Range<NodeId>) -> Option<Range<usize>> {
+    pub(crate) fn range_of(&self, nodes: &Range<NodeId>) -> Option<Range<usize>> {
         let [start, end] = [nodes.start, nodes.end].map(|id| self.segments.partition_point(|part| part.node < id));
         (start < end).then(|| self.segments[start].text.start..self.segments[end - 1].text.end)
     }
@@ -95,7 +95,6 @@ impl Passage {
     }
 
     /// A range's text with its code written out, and its formulas between dollar signs.
-    #[cfg(feature = "cli")]
     pub fn written(&self, range: &Range<usize>) -> String {
         let write = |part: Part| match part {
             Part::Text(text, _) => text.replace(GAP, " "),
@@ -108,7 +107,7 @@ impl Passage {
         self.parts(range).into_iter().map(write).collect()
     }
 
-    pub(super) fn parts(&self, range: &Range<usize>) -> Vec<Part<'_>> {
+    pub(crate) fn parts(&self, range: &Range<usize>) -> Vec<Part<'_>> {
         let (mut parts, mut start) = (Vec::new(), range.start);
         while start < range.end {
             let rest = start..range.end;

@@ -49,7 +49,7 @@ impl Prose {
     }
 
     /// Ranges of passages, in order, with the lists, tables and emphasis that lie within them.
-    pub(super) fn fragment(&self, ranges: &[(usize, Range<usize>)], typesetter: &Typesetter) -> Fragment {
+    pub(crate) fn fragment(&self, ranges: &[(usize, Range<usize>)], typesetter: &Typesetter) -> Fragment {
         let tree = &self.tree;
         let passages: Vec<Vec<Part>> = ranges.iter().map(|(index, range)| self.passages[*index].parts(range)).collect();
         let node = |&(Part::Text(_, node) | Part::Inset(_, node)): &Part| node;

@@ -1,0 +1,5 @@
+//! What a reader is shown of a term.
+
+mod excerpt;
+
+pub use excerpt::Excerpt;

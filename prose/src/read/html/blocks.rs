@@ -1,0 +1,18 @@
+//! A page as a document's blocks.
+
+use super::{Passage, Prose, Roles, Tree};
+use crate::document::{Block, BlockRole};
+use crate::error::Result;
+
+pub fn blocks(source: &str) -> Result<Vec<Block>> {
+    let prose = Prose::of_page(Tree::parse(source.to_owned(), &Roles::default())?);
+    let block = |passage: &Passage| {
+        let role = if passage.is_heading { BlockRole::Heading } else { BlockRole::Paragraph };
+        let mut block = Block { role, emphasis: passage.emphasis(), ..Block::default() };
+        for part in &passage.segments {
+            block.prose.push(&passage.text[part.text.clone()], part.source.clone());
+        }
+        block
+    };
+    Ok(prose.passages.iter().map(block).collect())
+}

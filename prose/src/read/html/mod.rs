@@ -1,0 +1,23 @@
+//! A page as a tree, and the passages that a reader sees in it.
+
+mod blocks;
+mod css;
+mod font;
+pub(crate) mod formula;
+mod fragment;
+mod passage;
+mod prose;
+mod roles;
+mod tree;
+mod visibility;
+mod wrap;
+
+pub use blocks::blocks;
+pub use css::{Media, StyleSheet};
+pub use formula::Typesetter;
+pub use fragment::Fragment;
+pub(crate) use passage::GAP;
+pub use passage::{Inset, InsetKind, Passage};
+pub use prose::{Prose, primary_language};
+pub use roles::{Role, Roles};
+pub use tree::{Node, NodeId, Tree};

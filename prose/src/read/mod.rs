@@ -1,0 +1,5 @@
+//! A reader for each format.
+
+pub mod html;
+pub mod latex;
+pub mod markdown;

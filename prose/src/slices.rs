@@ -1,0 +1,20 @@
+//! Small questions about slices of text.
+
+use std::ops::Range;
+
+/// Where a slice of a text lies in it.
+pub fn range_of(slice: &str, text: &str) -> Range<usize> {
+    let start = slice.as_ptr().addr() - text.as_ptr().addr();
+    start..start + slice.len()
+}
+
+/// The start of a text, as far as its characters belong.
+pub fn leading(text: &str, belongs: impl Fn(char) -> bool) -> &str {
+    &text[..text.len() - text.trim_start_matches(belongs).len()]
+}
+
+/// Counts LF, CRLF and CR.
+pub fn line_ends(bytes: &[u8]) -> usize {
+    let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+    (0..bytes.len()).filter(ends_line).count()
+}
