@@ -14,7 +14,9 @@ pub mod machine_text;
 mod mapped;
 pub mod paragraphs;
 pub mod read;
+pub mod sentences;
 pub mod slices;
 pub mod terms;
+pub mod word_rules;
 
 pub use error::Error;

@@ -5,30 +5,23 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::read::html::{NodeId, Passage, Role, Tree, formula};
+use crate::read::html::{Inset, NodeId, Passage, Role, Tree, formula};
+use crate::word_rules;
 
-static IN_PROSE: LazyLock<Regex> = LazyLock::new(|| {
-    let patterns = [
-        // A template's expression, AsciiMath, and TeX outside a formula.
-        r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|\$\{[^{}]*\}|`[^`'\s][^`']*`|\\[a-z]+\{[^{}]*\}",
-        r"(?:[a-z]+://|www\.|mailto:|doi:|urn:)\S*[WORD/]",
-        // A mail address, a file's name, a path, an identifier or a setting.
-        r"[NAME]*(?:[WORD][_=\\][WORD]|(?:@|::)[WORD]|\.[a-z]{2}|/[NAME]*/|[WORD]\(\))(?:[NAME]*[WORD])?",
-        // An option, a tag, or a path from the root.
-        r"(?-u:\B)(?:--|[#/_])[WORD](?:[NAME]*[WORD])?",
-    ];
-    let pattern = patterns.join("|").replace("NAME", r"WORD@./\\:=+~#\-").replace("WORD", "0-9A-Za-z_");
-    Regex::new(&pattern).expect("the pattern is valid")
-});
+static IN_PROSE: LazyLock<Regex> = LazyLock::new(|| word_rules::compile(&word_rules::machine_text(false)));
 
 /// The addresses, names of files and the like in a passage.
 pub struct MachineText(Vec<Range<usize>>);
 
 impl MachineText {
     pub fn of(passage: &Passage) -> Self {
+        Self::in_text(&passage.text, &passage.insets)
+    }
+
+    pub fn in_text(text: &str, insets: &[Inset]) -> Self {
         // A formula's TeX is full of such signs.
-        let mut text = passage.text.clone();
-        passage.insets.iter().for_each(|inset| text.replace_range(inset.range.clone(), &"$".repeat(inset.range.len())));
+        let mut text = text.to_owned();
+        insets.iter().for_each(|inset| text.replace_range(inset.range.clone(), &"$".repeat(inset.range.len())));
         Self(IN_PROSE.find_iter(&text).map(|found| found.range()).collect())
     }
 

@@ -1,36 +1,20 @@
-//! What makes two phrases the same term: their words, whatever the case, the accents' encoding and the number.
+//! What makes two phrases the same term: their words, whatever the number, the encoding of accents, and the case,
+//! unless capitals make another word.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::read::html::{Inset, InsetKind};
+use crate::word_rules::{self, ENDINGS, HYPHENS, SIGNS, TEX_LETTERS, compile};
 
-/// Endings in the singular and the plural. A form that is no word matches nothing, so these can be generous.
-const ENDINGS: &[(&str, &str)] = &[
-    ("", "s"),
-    ("s", "ses"),
-    ("x", "xes"),
-    ("z", "zes"),
-    ("o", "oes"),
-    ("ch", "ches"),
-    ("sh", "shes"),
-    ("y", "ies"),
-    ("f", "ves"),
-    ("fe", "ves"),
-    ("ex", "ices"),
-    ("ix", "ices"),
-    ("is", "es"),
-    ("us", "i"),
-    ("um", "a"),
-    ("on", "a"),
-    ("a", "ae"),
-    ("ma", "mata"),
-    ("eau", "eaux"),
-    ("child", "children"),
-    ("genus", "genera"),
-];
+static WORD: LazyLock<Regex> = LazyLock::new(|| compile(word_rules::WORD));
+static CASED: LazyLock<Regex> = LazyLock::new(|| compile(word_rules::CASED));
+static SHOUTED: LazyLock<Regex> = LazyLock::new(|| compile(word_rules::SHOUTED));
 
 /// A word, a sign, a formula or a piece of code.
 pub struct Word {
@@ -39,56 +23,96 @@ pub struct Word {
     pub key: String,
     /// Whether a hyphen ties it to the word before.
     pub is_tied: bool,
+    pub is_inset: bool,
 }
 
+impl Word {
+    /// Its key, if its capitals are only for emphasis.
+    pub(crate) fn calm_key(&self) -> String {
+        if SHOUTED.is_match(&self.key) { self.key.to_lowercase() } else { self.key.clone() }
+    }
+}
+
+/// The keys by which the uses of a term are known.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Forms {
+    pub names: BTreeSet<String>,
+    /// Of its names in the other number.
+    pub inflected: BTreeSet<String>,
+}
+
+impl Forms {
+    /// A lone letter or formula means something else on every page, and so has none.
+    pub fn of<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        let is_word = |word: &Word| !word.is_inset && word.key.chars().count() > 1;
+        let names = names.into_iter().map(words_of).filter(|words| words.iter().any(is_word));
+        let names = BTreeSet::from_iter(names.map(join));
+        let inflected = names.iter().flat_map(|key| [plurals(key), singulars(key)].concat());
+        Self { inflected: inflected.filter(|key| !names.contains(key)).collect(), names }
+    }
+}
+
+/// `insets` are the text's formulas and code, in order.
 pub fn split(text: &str, insets: &[Inset]) -> Vec<Word> {
-    let is_letter =
-        |character: char| character.is_alphanumeric() || is_combining_mark(character) || character == '\u{ad}';
-    let (mut words, mut insets) = (Vec::<Word>::new(), insets.iter().peekable());
-    let (mut start, mut tied_at) = (0, None);
-    while let Some(character) = text[start..].chars().next() {
-        let mut end = start + character.len_utf8();
-        let key = if let Some(inset) = insets.next_if(|inset| inset.range.start <= start) {
-            end = inset.range.end;
-            Some(inset_key(inset))
-        } else if is_letter(character) {
-            end = text.len() - text[start..].trim_start_matches(is_letter).len();
-            Some(fold(&text[start..end]))
-        } else if matches!(character, '-' | '\u{2010}'..='\u{2013}') {
-            tied_at = words.last().filter(|last| last.range.end == start).map(|_| end);
-            None
-        } else {
-            let is_space = character.is_whitespace() || character == '\u{200b}';
-            (!is_space).then(|| if character == '’' { '\'' } else { character }.to_string())
-        };
-        let is_tied = tied_at == Some(start);
-        words.extend(key.map(|key| Word { range: start..end, key, is_tied }));
-        start = end;
+    let (mut words, mut start, mut tied_at) = (Vec::<Word>::new(), 0, None);
+    for inset in insets.iter().map(Some).chain([None]) {
+        let end = inset.map_or(text.len(), |inset| inset.range.start.max(start));
+        for found in WORD.find_iter(&text[start..end]) {
+            let range = start + found.start()..start + found.end();
+            if HYPHENS.contains(found.as_str()) {
+                tied_at = words.last().filter(|last| last.range.end == range.start).map(|_| range.end);
+            } else {
+                let is_tied = tied_at == Some(range.start);
+                words.push(Word { range, key: fold(found.as_str()), is_tied, is_inset: false });
+            }
+        }
+        if let Some(inset) = inset {
+            start = inset.range.end.max(end);
+            words.push(Word {
+                range: end..start,
+                key: inset_key(inset),
+                is_tied: tied_at == Some(end),
+                is_inset: true,
+            });
+        }
     }
     words
 }
 
 fn fold(word: &str) -> String {
-    if word.is_ascii() {
-        return word.to_ascii_lowercase();
-    }
-    word.nfkc().filter(|&letter| letter != '\u{ad}' && letter != ' ').flat_map(char::to_lowercase).collect()
+    let word = match word.is_ascii() {
+        true => word.to_owned(),
+        false => replace(word, SIGNS).nfkc().filter(|&letter| letter != ' ').collect(),
+    };
+    if word.contains(char::is_uppercase) && !CASED.is_match(&word) { word.to_lowercase() } else { word }
 }
 
-/// `$p$-adic` and `p-adic` are one term.
+fn replace(text: &str, table: &[(&str, &str)]) -> String {
+    table
+        .iter()
+        .fold(text.to_owned(), |text, (from, to)| if text.contains(from) { text.replace(from, to) } else { text })
+}
+
+/// `$p$-adic` and `p-adic` are one term, as are `$\sigma$-algebra` and `σ-algebra`.
 fn inset_key(Inset { kind, content, .. }: &Inset) -> String {
-    let tex: String = content.split_whitespace().collect();
-    match kind {
-        InsetKind::Code => String::new(),
-        _ if !tex.is_empty() && tex.chars().all(char::is_alphanumeric) => fold(&tex),
-        _ => format!("${tex}$"),
+    if *kind == InsetKind::Code {
+        return String::new();
     }
+    let tex = replace(&String::from_iter(content.split_whitespace()), TEX_LETTERS);
+    if WORD.find(&tex).is_some_and(|word| word.len() == tex.len()) { fold(&tex) } else { format!("${tex}$") }
+}
+
+fn words_of(term: &str) -> Vec<Word> {
+    split(term, &Vec::from_iter(Inset::find(term)))
+}
+
+fn join(words: Vec<Word>) -> String {
+    Vec::from_iter(words.into_iter().map(|word| word.key)).join(" ")
 }
 
 /// The key of a term that is written as text, with any formulas between dollar signs.
 pub fn key(term: &str) -> String {
-    let insets: Vec<Inset> = Inset::find(term).collect();
-    split(term, &insets).into_iter().map(|word| word.key).collect::<Vec<_>>().join(" ")
+    join(words_of(term))
 }
 
 pub fn plurals(key: &str) -> Vec<String> {
@@ -124,15 +148,10 @@ pub fn is_same(a: &str, b: &str) -> bool {
     a == b || plurals(a).iter().any(|plural| plural == b) || plurals(b).iter().any(|plural| plural == a)
 }
 
-/// The words of a key that an id can hold.
-pub fn slug(key: &str) -> String {
-    let plain: String = key.nfkd().filter(|&character| !is_combining_mark(character)).collect();
+/// The words of a term that an id can hold.
+pub fn slug(term: &str) -> String {
+    let plain = term.nfkd().filter(|&character| !is_combining_mark(character) && character != '\u{ad}');
+    let plain = String::from_iter(plain.flat_map(char::to_lowercase));
     let words = plain.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-")
-}
-
-/// Short capitals, such as "MAP", are another word in lower case.
-pub fn is_acronym(name: &str) -> bool {
-    let letters = name.strip_suffix('s').unwrap_or(name);
-    (2..=4).contains(&letters.len()) && letters.bytes().all(|letter| letter.is_ascii_uppercase())
 }

@@ -1,8 +1,10 @@
 //! `terms.json`, which the cards and the widget read.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
-use super::page::Page;
+use super::page::{Origin, Page};
 use super::terms::{Placed, Term, Terms};
 use crate::error::{Error, Result};
 
@@ -12,6 +14,8 @@ const VERSION: u32 = 1;
 struct Catalog<'a> {
     version: u32,
     pages: Vec<&'a str>,
+    /// For each page. Pages have the same chain when next links put them in order.
+    chains: Vec<usize>,
     terms: Vec<Entry<'a>>,
 }
 
@@ -24,7 +28,14 @@ struct Entry<'a> {
     aliases: Vec<&'a str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     everyday: bool,
+    forms: Forms<'a>,
     definitions: Vec<Definition<'a>>,
+}
+
+#[derive(Serialize)]
+struct Forms<'a> {
+    names: &'a BTreeSet<String>,
+    inflected: &'a BTreeSet<String>,
 }
 
 #[derive(Serialize)]
@@ -33,6 +44,12 @@ struct Definition<'a> {
     url: &'a str,
     html: &'a str,
     title: &'a str,
+    /// How many blocks it takes before and after the term's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reach: Option<[usize; 2]>,
+    /// Whether it is in the site's own glossary, which has no place in the reading order.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    glossary: bool,
 }
 
 pub fn json<'a>(pages: &'a [Page], terms: &'a Terms) -> Result<String> {
@@ -41,16 +58,20 @@ pub fn json<'a>(pages: &'a [Page], terms: &'a Terms) -> Result<String> {
         url: &placed.url,
         html: &placed.excerpt.html,
         title: placed.on_page.map_or("Glossary", |(page, _)| &pages[page].title),
+        reach: placed.on_page.map(|(_, found)| found.excerpt.reach).filter(|&reach| reach != [0, 0]),
+        glossary: placed.on_page.is_some_and(|(_, found)| found.origin == Origin::Glossary),
     };
     let entry = |term: &'a Term| Entry {
         term: &term.name.text,
         html: term.name.html.contains('<').then_some(&term.name.html),
         aliases: term.aliases.iter().map(|alias| alias.text.as_str()).collect(),
         everyday: term.is_everyday,
+        forms: Forms { names: &term.forms.names, inflected: &term.forms.inflected },
         definitions: term.definitions.iter().map(definition).collect(),
     };
     let urls = pages.iter().map(|page| page.url.as_str()).collect();
-    let catalog = Catalog { version: VERSION, pages: urls, terms: terms.list.iter().map(entry).collect() };
+    let chains = pages.iter().map(|page| page.chain).collect();
+    let catalog = Catalog { version: VERSION, pages: urls, chains, terms: terms.list.iter().map(entry).collect() };
     serde_json::to_string(&catalog).map_err(Error::input)
 }
 

@@ -31,6 +31,13 @@ pub struct Name {
     pub place: String,
 }
 
+impl Name {
+    /// In any number. One in lower case also stands for its spellings with capitals.
+    pub fn matches(&self, key: &str) -> bool {
+        words::is_same(key, &self.key) || words::is_same(&key.to_lowercase(), &self.key)
+    }
+}
+
 pub struct Addition {
     pub name: Name,
     pub source: Source,

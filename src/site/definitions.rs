@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use definienda_prose::glossary::Excerpt;
 use definienda_prose::machine_text::MachineText;
-use definienda_prose::read::html::{Fragment, InsetKind, NodeId, Prose, Role, Typesetter};
+use definienda_prose::read::html::{InsetKind, NodeId, Prose, Role, Typesetter};
 use definienda_prose::terms as words;
 
 use super::config::{Config, Source};
 use super::finder::Ranges;
-use super::page::Page;
+use super::page::{Definition, Origin, Page};
 use super::urls;
 
 /// Anything longer is no term, in bytes. An id as long is not used, since every link would repeat it.
@@ -19,31 +19,6 @@ const TERM_LIMIT: usize = 200;
 /// A page's excerpts take at most this many bytes, and this many more for each byte of the page.
 const EXCERPTS_BASE: usize = 100_000;
 const EXCERPTS_GROWTH: usize = 16;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
-    /// A `<dfn>` that was there.
-    Element,
-    /// An entry in the site's own glossary.
-    Glossary,
-    Config,
-    Model,
-}
-
-pub struct Definition {
-    pub name: Fragment,
-    pub key: String,
-    pub origin: Origin,
-    /// Whether the configuration names this place, whatever else found it.
-    pub is_added: bool,
-    pub passage: usize,
-    pub range: Range<usize>,
-    pub excerpt: Excerpt,
-    /// The id that the author gave it.
-    pub id: Option<String>,
-    /// That of the author's element.
-    pub node: Option<NodeId>,
-}
 
 struct Candidate {
     origin: Origin,
@@ -135,7 +110,7 @@ fn added(page: &Page, prose: &Prose, config: &Config) -> impl Iterator<Item = Ca
             let words = words::split(&passage.text, &passage.insets);
             let phrases = words.windows(length).filter(|phrase| {
                 let keys: Vec<&str> = phrase.iter().map(|word| word.key.as_str()).collect();
-                words::is_same(&keys.join(" "), &addition.name.key)
+                addition.name.matches(&keys.join(" "))
             });
             let machine_text = MachineText::of(passage);
             let mut ranges = phrases.map(|phrase| phrase[0].range.start..phrase[length - 1].range.end);

@@ -8,8 +8,8 @@ use sha2::{Digest, Sha256};
 
 use definienda_prose::read::html::{Passage, Prose};
 
-use super::Event;
 use super::cache::{Cache, Scored};
+use super::event::Event;
 use crate::bundle::{Bundle, Stored};
 use crate::error::{Error, Result};
 use crate::infer::trust::{self, CONFIDENT, Evidence};

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use definienda_prose::terms as words;
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
+use super::own_files::GLOSSARY;
 use super::page::Page;
 use super::terms::{Term, Terms};
-use super::{GLOSSARY, urls};
+use super::urls;
 
 const GENERATOR: &str = r#"<meta name="generator" content="definienda">"#;
 
@@ -46,7 +47,7 @@ pub fn html(pages: &[Page], terms: &Terms, language: &str, is_noindex: bool) -> 
 }
 
 fn initial(term: &Term) -> String {
-    match words::slug(&term.key).chars().next() {
+    match words::slug(&term.name.text).chars().next() {
         Some(letter) if letter.is_alphabetic() => letter.to_uppercase().collect(),
         _ => "0–9".into(),
     }

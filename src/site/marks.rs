@@ -5,10 +5,10 @@ use std::ops::Range;
 use definienda_prose::read::html::{Prose, Roles, Tree};
 use html_escape::encode_double_quoted_attribute;
 
-use super::definitions::Definition;
-use super::page::Page;
-use super::uses::Link;
-use super::{CARDS, urls};
+use super::links::Link;
+use super::own_files::CARDS;
+use super::page::{Definition, Page};
+use super::urls;
 
 const TERM: &str = "definienda-term";
 const USE: &str = "definienda-use";

@@ -8,23 +8,26 @@ mod catalog;
 mod compression;
 mod config;
 mod definitions;
+mod event;
 mod exclude;
 mod finder;
 mod folder;
 mod glossary;
+mod links;
 mod marks;
 mod order;
 mod output;
+mod own_files;
 mod page;
 mod plan;
+mod reader;
 mod record;
+mod settings;
 mod styles;
 mod survey;
 mod terms;
 mod unlisted;
 mod urls;
-mod uses;
-mod wishes;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -34,23 +37,18 @@ use definienda_prose::read::html::{Role, Roles};
 use crate::error::{Error, Result};
 use crate::files::Lock;
 use config::Config;
+pub use event::Event;
 pub use finder::Finder;
 use folder::{Entry, Folder, Listing};
+use links::Linker;
 use output::Output;
-use page::PageReader;
-pub use page::Skip;
+use own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_STYLE};
 use plan::Plan;
-use survey::Survey;
+use reader::PageReader;
+pub use reader::Skip;
+use survey::{Scope, Survey};
 use terms::Terms;
 use unlisted::HostRules;
-use uses::Matcher;
-
-const GLOSSARY: &str = "definienda/glossary.html";
-const GLOSSARY_STYLE: &str = "definienda/glossary.css";
-const CATALOG: &str = "definienda/terms.json";
-const CATALOG_SCRIPT: &str = "definienda/terms.js";
-const CARDS: &str = "definienda/cards.js";
-const RECORD: &str = "definienda/written.txt";
 
 pub struct Options {
     pub input: PathBuf,
@@ -61,11 +59,6 @@ pub struct Options {
     pub config: Option<PathBuf>,
     pub terms_only: bool,
     pub overwrite: bool,
-}
-
-pub enum Event {
-    Progress { stage: &'static str, done: usize, total: usize },
-    Warning(String),
 }
 
 #[derive(Default)]
@@ -138,7 +131,9 @@ impl Site {
 
     pub fn mark(&self, mut finder: Finder, report: &mut impl FnMut(Event)) -> Result<Summary> {
         let reader = PageReader::new(&self.folder, &self.roles, &self.config);
-        let mut survey = Survey::take(self, &reader, &mut finder, report)?;
+        let is_excluded = &|entry: &Entry| self.is_excluded(entry);
+        let scope = Scope { host_rules: &self.host_rules, config: &self.config, is_excluded };
+        let mut survey = Survey::take(&self.listing.files, &scope, &reader, &mut finder, report)?;
         self.check(&survey, &reader, report)?;
         order::sort(&mut survey.pages);
         let terms = Terms::gather(&survey.pages, &self.config, |word| finder.is_everyday(word), report)?;
@@ -147,12 +142,12 @@ impl Site {
 
         let mut output = Output::begin(&self.folder, &self.plan, self.options.overwrite)?;
         self.write_own_files(&survey, &terms, &mut output)?;
-        let (pages, matcher) = (&survey.pages, Matcher::new(&terms));
+        let (pages, linker) = (&survey.pages, Linker::new(&terms));
         for (index, page) in pages.iter().enumerate() {
             // The marks of an earlier run may lead to what is now excluded, so they never stay as they are.
             if !page.hydrates && (!self.options.terms_only || page.has_marks && self.plan.has_cards()) {
                 let prose = reader.reread(page)?;
-                let links = matcher.links(pages, index, &prose);
+                let links = linker.links(pages, index, &prose);
                 summary.links += links.len();
                 summary.marked_pages += 1;
                 let marked = marks::insert(&prose, page, terms.on_page(index), &links);
@@ -224,7 +219,7 @@ impl Site {
 
     /// Writes the page at `path` as it was before any run. One that is no text can't have been marked.
     fn write_unmarked(&self, entry: &Entry, path: &Path, output: &mut Output) -> Result<()> {
-        let Some(source) = page::read_marked(path)? else { return Ok(()) };
+        let Some(source) = reader::read_marked(path)? else { return Ok(()) };
         let original = marks::without_ours(source, &entry.name, &self.roles);
         output.write(entry, &original, Some(&original))
     }

@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::RECORD;
 use super::compression::Compression;
 use super::folder::{Entry, Folder};
+use super::own_files::RECORD;
 use super::page::PAGE_LIMIT;
 use super::plan::Plan;
 use super::record::{self, Record};

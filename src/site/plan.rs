@@ -6,8 +6,8 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use super::folder::{Entry, Folder, Listing};
+use super::own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_STYLE, RECORD};
 use super::record::{self, Record};
-use super::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_STYLE, RECORD};
 use crate::error::{Error, Result};
 
 pub struct Plan {

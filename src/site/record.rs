@@ -11,8 +11,9 @@ use sha2::{Digest, Sha256};
 
 use super::compression::Compression;
 use super::folder::Entry;
+use super::marks;
+use super::own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_STYLE, RECORD};
 use super::page::PAGE_LIMIT;
-use super::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_STYLE, RECORD, marks};
 use crate::error::{Error, Result};
 
 const HEADER: &str = "definienda site wrote these files, version 1\n";

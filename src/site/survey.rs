@@ -5,13 +5,24 @@ use std::mem;
 
 use definienda_prose::read::html::Prose;
 
+use super::config::Config;
+use super::definitions;
+use super::event::Event;
 use super::finder::Finder;
 use super::folder::Entry;
-use super::page::{Page, PageReader, Reading, Skip};
-use super::unlisted::{Sign, Signs};
-use super::{Event, GLOSSARY, Site, definitions};
+use super::own_files::GLOSSARY;
+use super::page::Page;
+use super::reader::{PageReader, Reading, Skip};
+use super::unlisted::{HostRules, Sign, Signs};
 use crate::error::Result;
 use crate::infer::trust::Evidence;
+
+/// What decides which pages and terms take part.
+pub struct Scope<'a> {
+    pub host_rules: &'a HostRules,
+    pub config: &'a Config,
+    pub is_excluded: &'a dyn Fn(&Entry) -> bool,
+}
 
 #[derive(Default)]
 pub struct Survey<'a> {
@@ -27,28 +38,28 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub fn take(
-        site: &'a Site,
+        files: &'a [Entry],
+        scope: &Scope,
         reader: &PageReader,
         finder: &mut Finder,
         report: &mut impl FnMut(Event),
     ) -> Result<Self> {
-        let entries =
-            Vec::from_iter(site.listing.files.iter().filter(|entry| entry.is_page() && entry.name != GLOSSARY));
+        let entries = Vec::from_iter(files.iter().filter(|entry| entry.is_page() && entry.name != GLOSSARY));
         let mut survey = Self::default();
         // A sign that every page has, as in a preview, sets none apart. The glossary must be behind it too.
-        let mut common = site.host_rules.signs(GLOSSARY);
+        let mut common = scope.host_rules.signs(GLOSSARY);
         common.extend([Sign::Noindex, Sign::Draft]);
         let mut waiting = Vec::<(&Entry, Signs)>::new();
         for &entry in &entries {
             let Reading { mut signs, is_content, page } = reader.read(entry)?;
-            signs.extend(site.host_rules.signs(&entry.name));
+            signs.extend(scope.host_rules.signs(&entry.name));
             if is_content {
                 common.retain(|sign| signs.contains(sign));
             }
             match page {
-                _ if site.is_excluded(entry) => survey.skip(entry, Skip::Excluded),
+                _ if (scope.is_excluded)(entry) => survey.skip(entry, Skip::Excluded),
                 Ok(_) if !signs.is_empty() => waiting.push((entry, signs)),
-                Ok((page, prose)) => survey.add(page, &prose, site, finder)?,
+                Ok((page, prose)) => survey.add(page, &prose, scope, finder)?,
                 Err(refusal) => {
                     refusal.warning.into_iter().for_each(|warning| report(Event::Warning(warning)));
                     survey.skip(entry, refusal.skip);
@@ -60,7 +71,7 @@ impl<'a> Survey<'a> {
         }
         for (entry, signs) in waiting {
             match signs.is_subset(&common).then(|| reader.read(entry)).transpose()? {
-                Some(Reading { page: Ok((page, prose)), .. }) => survey.add(page, &prose, site, finder)?,
+                Some(Reading { page: Ok((page, prose)), .. }) => survey.add(page, &prose, scope, finder)?,
                 _ => survey.skip(entry, Skip::Unlisted),
             }
             report(survey.progress(entries.len()));
@@ -70,26 +81,26 @@ impl<'a> Survey<'a> {
         for (done, (page, own)) in (1..).zip(undecided) {
             let evidence = if survey.evidence.is_enough() { survey.evidence } else { own };
             let prose = reader.reread(&page)?;
-            survey.find(page, &prose, evidence.is_trusted(), site, finder)?;
+            survey.find(page, &prose, evidence.is_trusted(), scope, finder)?;
             report(Event::Progress { stage: "Finishing", done, total });
         }
         survey.is_noindex = common.contains(&Sign::Noindex);
         Ok(survey)
     }
 
-    fn add(&mut self, page: Page, prose: &Prose, site: &Site, finder: &mut Finder) -> Result<()> {
+    fn add(&mut self, page: Page, prose: &Prose, scope: &Scope, finder: &mut Finder) -> Result<()> {
         let evidence = finder.weigh(prose).map_err(|error| error.at(&page.entry.name))?;
         self.evidence += evidence.unwrap_or_default();
         if let Some(own) = evidence.filter(|own| !own.is_enough()) {
             self.undecided.push((page, own));
             return Ok(());
         }
-        self.find(page, prose, evidence.is_some_and(Evidence::is_trusted), site, finder)
+        self.find(page, prose, evidence.is_some_and(Evidence::is_trusted), scope, finder)
     }
 
-    fn find(&mut self, page: Page, prose: &Prose, is_trusted: bool, site: &Site, finder: &mut Finder) -> Result<()> {
+    fn find(&mut self, page: Page, prose: &Prose, is_trusted: bool, scope: &Scope, finder: &mut Finder) -> Result<()> {
         let found = finder.find(prose, is_trusted).map_err(|error| error.at(&page.entry.name))?;
-        self.pages.push(definitions::survey(page, prose, &found, &site.config));
+        self.pages.push(definitions::survey(page, prose, &found, scope.config));
         Ok(())
     }
 

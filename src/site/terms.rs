@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use definienda_prose::read::html::Fragment;
-use definienda_prose::terms as words;
+use definienda_prose::terms::{self as words, Forms};
 
 use super::config::{Config, Name, Source};
-use super::definitions::{Definition, Origin};
-use super::page::Page;
-use super::wishes::{Synonyms, Wishes};
-use super::{Event, GLOSSARY, urls};
+use super::event::Event;
+use super::own_files::GLOSSARY;
+use super::page::{Definition, Origin, Page};
+use super::settings::{Synonyms, TermSettings};
+use super::urls;
 use crate::error::{Error, Result};
 
 pub struct Terms<'a> {
@@ -21,7 +22,7 @@ pub struct Terms<'a> {
 
 pub struct Term<'a> {
     pub name: Fragment,
-    pub key: String,
+    pub forms: Forms,
     /// Its id in the glossary.
     pub id: String,
     pub aliases: Vec<&'a Name>,
@@ -61,24 +62,28 @@ impl<'a> Terms<'a> {
         check_additions(pages, config)?;
         let synonyms = Synonyms::new(pages, config);
         let groups = group(pages, config, &synonyms);
-        let mut wishes = Wishes::by_term(config, &synonyms);
+        let mut settings = TermSettings::by_term(config, &synonyms);
         for name in config.mentions().filter(|name| !groups.contains_key(synonyms.main(&name.key))) {
             report(Event::Warning(format!("{}: no page defines {:?}", name.place, name.text)));
         }
 
         let term = |(key, mut definitions): (&str, Vec<Placed<'a>>)| {
-            let Wishes { name, aliases, is_removed, is_everyday: wished } = wishes.remove(key).unwrap_or_default();
+            let TermSettings { name, aliases, is_removed, is_everyday: configured } =
+                settings.remove(key).unwrap_or_default();
             definitions.retain(|placed| !is_removed || placed.is_added());
             let name = match name {
                 Some(name) if !definitions.is_empty() => config.typesetter.text(&name.text),
                 _ => plainest_name(key, &definitions)?.clone(),
             };
             let is_common = || is_everyday(key) || words::singulars(key).iter().any(|form| is_everyday(form));
-            let is_everyday = wished.unwrap_or_else(|| !words::is_acronym(&name.text) && is_common());
-            Some(Term { key: words::key(&name.text), name, id: String::new(), aliases, is_everyday, definitions })
+            let is_everyday = configured.unwrap_or_else(is_common);
+            let found = definitions.iter().filter_map(|placed| Some(&placed.on_page?.1.name.text));
+            let names = found.chain(aliases.iter().map(|alias| &alias.text)).chain([&name.text]);
+            let forms = Forms::of(names.map(String::as_str));
+            Some(Term { forms, name, id: String::new(), aliases, is_everyday, definitions })
         };
         let mut list: Vec<Term> = groups.into_iter().filter_map(term).collect();
-        list.sort_by_cached_key(|term| words::slug(&term.key));
+        list.sort_by_cached_key(|term| words::slug(&term.name.text));
         Ok(Self::addressed(list, pages))
     }
 
@@ -88,13 +93,16 @@ impl<'a> Terms<'a> {
         let mut on_pages: Vec<Ids> =
             pages.iter().map(|page| Ids { taken: page.ids.clone(), ..Ids::default() }).collect();
         for (index, term) in list.iter_mut().enumerate() {
-            term.id = in_glossary.claim(&term.key);
+            term.id = in_glossary.claim(&term.name.text);
             for (position, placed) in term.definitions.iter_mut().enumerate() {
                 let url;
                 (url, placed.id) = match placed.on_page {
                     Some((page, definition)) => {
                         by_page[page].push((index, position));
-                        (&*pages[page].url, definition.id.clone().unwrap_or_else(|| on_pages[page].claim(&term.key)))
+                        (
+                            &*pages[page].url,
+                            definition.id.clone().unwrap_or_else(|| on_pages[page].claim(&term.name.text)),
+                        )
                     }
                     None => (GLOSSARY, term.id.clone()),
                 };
@@ -119,12 +127,12 @@ fn plainest_name<'a>(key: &str, definitions: &[Placed<'a>]) -> Option<&'a Fragme
 
 fn check_additions(pages: &[Page], config: &Config) -> Result<()> {
     for addition in &config.add {
-        let (Source::Page { route, id }, Name { text, key, place }) = (&addition.source, &addition.name) else {
+        let (Source::Page { route, id }, name @ Name { text, place, .. }) = (&addition.source, &addition.name) else {
             continue;
         };
         let cause = match pages.iter().find(|page| urls::route(&page.entry.name) == route) {
             None => format!("{text:?} is added on a page that the site does not have, or that is skipped"),
-            Some(page) if page.definitions.iter().any(|definition| words::is_same(&definition.key, key)) => continue,
+            Some(page) if page.definitions.iter().any(|definition| name.matches(&definition.key)) => continue,
             Some(page) => {
                 let after = id.as_ref().map(|id| format!(" after the id {id:?}")).unwrap_or_default();
                 format!("{text:?} is not in the prose of {}{after}, or only within another term", page.entry.name)
@@ -162,8 +170,8 @@ struct Ids {
 }
 
 impl Ids {
-    fn claim(&mut self, key: &str) -> String {
-        let base = format!("term-{}", words::slug(key));
+    fn claim(&mut self, term: &str) -> String {
+        let base = format!("term-{}", words::slug(term));
         let claims = self.claims.entry(base.clone()).or_default();
         loop {
             *claims += 1;

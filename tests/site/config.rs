@@ -80,3 +80,11 @@ fn a_fault_names_its_line_and_nothing_is_written() {
         assert_eq!(site.files(""), before);
     }
 }
+
+#[test]
+fn capitals_tell_terms_apart_and_the_configuration_may_leave_them_out() {
+    let site = Site::of("<p>One <dfn>mPa</dfn>, one <dfn>MPa</dfn>, and <dfn>CRISPR</dfn>.</p><p>5 MPa, crispr.</p>");
+    site.mark_with("remove = ['crispr']");
+    assert_eq!(site.terms(), ["MPa", "mPa"]);
+    assert_eq!(site.links("index.html"), ["MPa > #term-mpa"]);
+}

@@ -13,8 +13,12 @@ fn a_definition_is_marked_and_listed() {
         r#"called <dfn id="term-bipartite" class="definienda-term">bipartite</dfn> if"#,
     );
     let definition = serde_json::json!({"text": D, "url": "index.html#term-bipartite", "html": D, "title": "Graphs"});
-    let terms = serde_json::json!([{"term": "bipartite", "definitions": [definition]}]);
-    assert_eq!(site.catalog(), serde_json::json!({"version": 1, "pages": ["index.html"], "terms": terms}));
+    let forms = serde_json::json!({"names": ["bipartite"], "inflected": ["bipartites"]});
+    let terms = serde_json::json!([{"term": "bipartite", "forms": forms, "definitions": [definition]}]);
+    assert_eq!(
+        site.catalog(),
+        serde_json::json!({"version": 1, "pages": ["index.html"], "chains": [0], "terms": terms})
+    );
     assert_has(&site.read("definienda/glossary.html"), r#"<a href="../index.html#term-bipartite">Graphs</a>"#);
     assert_has(&run.out, "Found 1 term with 1 definition");
     assert_eq!(run.err, "");

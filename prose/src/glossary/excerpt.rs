@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use crate::read::html::{Fragment, GAP, InsetKind, NodeId, Passage, Prose, Role, Typesetter};
+use crate::sentences::Sentences;
 
 /// The most of a page that one definition takes, in bytes of text.
 const LIMIT: usize = 3000;
-/// How far from a term its sentence's ends are looked for, in bytes.
-const REACH: usize = 600;
 /// How much a brief excerpt has on each side of its term, in bytes.
 const BRIEF_REACH: usize = 100;
 
@@ -20,6 +17,8 @@ type Stretch = (usize, Range<usize>);
 pub struct Excerpt {
     pub fragment: Fragment,
     pub passages: Range<usize>,
+    /// How many of those come before and after the term's own, not counting headings.
+    pub reach: [usize; 2],
 }
 
 impl Excerpt {
@@ -41,7 +40,7 @@ impl Prose {
 
     /// Only the words of its sentence that are near a term.
     pub fn brief_excerpt(&self, passage: usize, term: &Range<usize>, typesetter: &Typesetter) -> Excerpt {
-        let (text, sentence) = (&self.passages[passage].text, self.passages[passage].sentence_around(term));
+        let (text, sentence) = (&self.passages[passage].text, self.passages[passage].sentences().around(term));
         let start = text.floor_char_boundary(term.start.saturating_sub(BRIEF_REACH).max(sentence.start));
         let end = text.floor_char_boundary(sentence.end.min(term.end + BRIEF_REACH));
         self.excerpt_of(passage, &[(passage, start..end)], end < sentence.end, typesetter)
@@ -54,7 +53,10 @@ impl Prose {
             fragment.html.push_str(" …");
         }
         let indices = || stretches.iter().map(|&(index, _)| index).chain([passage]);
-        Excerpt { fragment, passages: indices().min().unwrap_or(passage)..indices().max().unwrap_or(passage) + 1 }
+        let passages = indices().min().unwrap_or(passage)..indices().max().unwrap_or(passage) + 1;
+        let reach = [passages.start..passage, passage + 1..passages.end]
+            .map(|side| self.passages[side].iter().filter(|passage| !passage.is_heading).count());
+        Excerpt { fragment, passages, reach }
     }
 
     /// The `<dd>` that describes a `<dt>`. Several names may share it.
@@ -80,10 +82,10 @@ impl Prose {
 
     fn sentence(&self, index: usize, term: &Range<usize>) -> (Vec<Stretch>, bool) {
         let passage = &self.passages[index];
-        let is_titled = passage.text.len() <= LIMIT && is_definition_title(passage.text.trim_start());
-        let sentence = if is_titled { passage.whole() } else { passage.sentence_around(term) };
+        let sentence =
+            if is_titled_definition(&passage.text) { passage.whole() } else { passage.sentences().around(term) };
         let mut stretches = self.beginning(index, &sentence);
-        let is_clipped = sentence.end < passage.text.len() && passage.is_unfinished(&sentence);
+        let is_clipped = sentence.end < passage.text.len() && passage.sentences().is_unfinished(&sentence);
         stretches.push((index, sentence));
         while let Some(last) = stretches.last() {
             let (more, is_cut) = self.limited(self.completion(last).into_iter().flatten());
@@ -102,9 +104,11 @@ impl Prose {
     /// What comes before a sentence that a display formula has broken.
     fn beginning(&self, index: usize, sentence: &Range<usize>) -> Vec<Stretch> {
         match &self.passages[..=index] {
-            [.., opening, formula, rest] if sentence.start == 0 && rest.continues() && formula.is_display() => {
-                let (opening_range, formula_range) = (opening.last_sentence(), formula.whole());
-                let opens = !opening.is_heading && opening.is_unfinished(&opening_range);
+            [.., opening, formula, rest]
+                if sentence.start == 0 && rest.sentences().continues() && formula.is_display() =>
+            {
+                let (opening_range, formula_range) = (opening.sentences().last(), formula.whole());
+                let opens = !opening.is_heading && opening.sentences().is_unfinished(&opening_range);
                 opens.then_some((index - 2, opening_range)).into_iter().chain([(index - 1, formula_range)]).collect()
             }
             _ => Vec::new(),
@@ -117,15 +121,14 @@ impl Prose {
         if range.end < passage.text.len() || next.is_heading {
             return None;
         }
-        let is_unfinished = passage.is_unfinished(range);
+        let is_unfinished = passage.sentences().is_unfinished(range);
         let is_new_list =
             |&id: &NodeId| id >= passage.nodes().end && ["ol", "ul", "dl"].contains(&&*self.tree[id].name);
         if let Some(list) = self.tree.lineage(next.nodes().start).filter(is_new_list).last() {
-            let announces = is_unfinished || passage.text[range.clone()].contains("following");
-            return announces.then(|| Box::new(self.within(list)) as _);
+            return passage.sentences().announces_list(range).then(|| Box::new(self.within(list)) as _);
         }
-        let goes_on = next.is_display() || passage.ends_in_display() && next.continues();
-        (is_unfinished && goes_on).then(|| Box::new([(index + 1, next.sentence_around(&(0..0)))].into_iter()) as _)
+        let goes_on = next.is_display() || passage.ends_in_display() && next.sentences().continues();
+        (is_unfinished && goes_on).then(|| Box::new([(index + 1, next.sentences().first())].into_iter()) as _)
     }
 
     /// As many stretches as fit the limit, and whether any were left out.
@@ -136,7 +139,7 @@ impl Prose {
             if size > LIMIT {
                 let (index, Range { start, .. }) = stretch;
                 if kept.is_empty() {
-                    kept.push((index, start..self.passages[index].sentence_around(&(start..start)).end));
+                    kept.push((index, start..self.passages[index].sentences().around(&(start..start)).end));
                 }
                 return (kept, true);
             }
@@ -151,48 +154,19 @@ impl Prose {
     }
 }
 
+/// Whether a block is one definition, by its title.
+pub(super) fn is_titled_definition(block: &str) -> bool {
+    block.len() <= LIMIT && is_definition_title(block.trim_start())
+}
+
 fn is_definition_title(text: &str) -> bool {
     let word = text.trim_start_matches(GAP).split(|character: char| !character.is_alphabetic()).next();
     word.is_some_and(|word| ["definition", "definitions"].iter().any(|title| word.eq_ignore_ascii_case(title)))
 }
 
 impl Passage {
-    /// The sentences that a range touches.
-    fn sentence_around(&self, range: &Range<usize>) -> Range<usize> {
-        let start = self.text.floor_char_boundary(range.start.saturating_sub(REACH));
-        let near = start..self.text.ceil_char_boundary((range.end + REACH).min(self.text.len()));
-        let masked = self.masked(&near);
-        let breaks = || masked.split_sentence_bound_indices().map(|(at, _)| near.start + at);
-        let start = breaks().take_while(|&at| at <= range.start).last().unwrap_or(near.start);
-        let end = breaks().find(|&at| at >= range.end && at > start).unwrap_or(near.end);
-        let has_more = self.text[end..].contains(|c: char| c.is_alphanumeric());
-        start..if has_more { end } else { self.text.len() }
-    }
-
-    fn last_sentence(&self) -> Range<usize> {
-        let end = self.text.trim_end().len();
-        self.sentence_around(&(self.text.floor_char_boundary(end.saturating_sub(1))..end))
-    }
-
-    /// A range's text, as long as it was, with no line breaks and with a plain word for each inset.
-    fn masked(&self, range: &Range<usize>) -> String {
-        let mut masked = self.text[range.clone()].replace(['\n', '\r'], " ");
-        for inset in self.insets_in(range) {
-            let within = inset.range.start.max(range.start) - range.start..inset.range.end.min(range.end) - range.start;
-            let last = if inset.kind != InsetKind::Code && ends_sentence(&inset.content) { "." } else { "x" };
-            masked.replace_range(within.clone(), &("x".repeat(within.len() - 1) + last));
-        }
-        masked
-    }
-
-    fn is_unfinished(&self, range: &Range<usize>) -> bool {
-        let masked = self.masked(range);
-        let is_closer = |character: char| character.is_whitespace() || ")]\"'”’\u{200b}".contains(character);
-        !masked.trim_end_matches(is_closer).ends_with(['.', '!', '?'])
-    }
-
-    fn continues(&self) -> bool {
-        self.text.trim_start().starts_with(char::is_lowercase)
+    fn sentences(&self) -> Sentences<'_> {
+        Sentences::new(&self.text, &self.insets)
     }
 
     /// Whether it starts with a display formula.
@@ -205,15 +179,4 @@ impl Passage {
         let inset = self.insets.last().filter(|inset| inset.kind == InsetKind::DisplayFormula);
         inset.is_some_and(|inset| !self.text[inset.range.end..].contains(char::is_alphanumeric))
     }
-}
-
-/// Whether TeX ends in a full stop, perhaps inside its environments.
-fn ends_sentence(tex: &str) -> bool {
-    let mut tex = tex.trim_end();
-    while let Some((before, _)) = tex.strip_suffix('}').and_then(|tex| tex.rsplit_once('{'))
-        && let Some(before) = before.strip_suffix(r"\end")
-    {
-        tex = before.trim_end();
-    }
-    tex.ends_with('.') && !tex.ends_with(r"\right.") && !tex.ends_with("..")
 }

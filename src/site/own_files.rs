@@ -1,0 +1,8 @@
+//! The files that are added to a site, from its root.
+
+pub const GLOSSARY: &str = "definienda/glossary.html";
+pub const GLOSSARY_STYLE: &str = "definienda/glossary.css";
+pub const CATALOG: &str = "definienda/terms.json";
+pub const CATALOG_SCRIPT: &str = "definienda/terms.js";
+pub const CARDS: &str = "definienda/cards.js";
+pub const RECORD: &str = "definienda/written.txt";
