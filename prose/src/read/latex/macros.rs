@@ -42,12 +42,41 @@ impl Macros {
         }
     }
 
-    pub(super) fn command(&self, name: &str) -> Option<&Macro> {
-        self.commands.get(name)
+    pub(super) fn of(source: &str) -> Self {
+        let mut macros = Self::default();
+        macros.learn(source);
+        macros
+    }
+}
+
+/// The macros of all the files read so far, over those that the caller knows.
+pub(super) struct Declared<'a> {
+    commands: HashMap<&'a str, &'a Macro>,
+    environments: HashMap<&'a str, &'a str>,
+    shared: &'a Macros,
+}
+
+impl<'a> Declared<'a> {
+    pub fn over(shared: &'a Macros) -> Self {
+        Self { commands: HashMap::new(), environments: HashMap::new(), shared }
     }
 
-    pub(super) fn environment(&self, name: &str) -> Option<&str> {
-        self.environments.get(name).map(String::as_str)
+    pub fn add(&mut self, macros: &'a Macros) {
+        self.commands.extend(macros.commands.iter().map(|(name, declared)| (name.as_str(), declared)));
+        self.environments.extend(macros.environments.iter().map(|(name, title)| (name.as_str(), title.as_str())));
+    }
+
+    /// A file may declare a command anew after including another that has it.
+    pub fn restore(&mut self, macros: &'a Macros, name: &str) {
+        self.commands.extend(macros.commands.get_key_value(name).map(|(name, declared)| (name.as_str(), declared)));
+    }
+
+    pub fn command(&self, name: &str) -> Option<&'a Macro> {
+        self.commands.get(name).copied().or_else(|| self.shared.commands.get(name))
+    }
+
+    pub fn environment(&self, name: &str) -> Option<&'a str> {
+        self.environments.get(name).copied().or_else(|| self.shared.environments.get(name).map(String::as_str))
     }
 }
 
@@ -103,6 +132,10 @@ impl Macro {
             }
             _ => Declaration::Other,
         }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.parameters == 0 && self.default.is_none()
     }
 
     /// Takes the arguments after `call`, and gives the body with them in it, but no more than `most` tokens.

@@ -7,10 +7,11 @@ use std::rc::Rc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::emphasis::Emphasis;
-use super::macros::{self, Macro, Macros};
+use super::files::{Files, Inclusion, MissingFile};
+use super::macros::{self, Declaration, Declared, Macro, Macros};
+use super::paragraph::{Environment, Paragraph};
 use super::tokens::{Kind, Token, Tokens, nesting, written};
 use super::vocabulary::{self, Command};
-use super::{Environment, Paragraph};
 use crate::error::Result;
 
 /// How deep macros are expanded, as one may call itself.
@@ -23,45 +24,42 @@ const DEPTH_LIMIT: usize = 512;
 /// The prose after `\begin{document}`, or all of it if there is no such line. `shared` has the macros of the files
 /// around this one, and `named` the commands to look out for, without their backslashes.
 pub fn read(source: &str, shared: &Macros, named: &[String]) -> Result<Vec<Paragraph>> {
-    let mut own = Macros::default();
-    own.learn(source);
-    let mut reader = Reader {
-        tokens: after_preamble(source),
-        macros: [&own, shared],
-        named,
-        allowance: EXPANSION_PER_BYTE * source.len() + (1 << 16),
-        groups: Vec::new(),
-        environments: Vec::new(),
-        emphasis: Emphasis::default(),
-        paragraph: Paragraph::default(),
-        paragraphs: Vec::new(),
-    };
-    while let Some(token) = reader.tokens.next() {
-        reader.read(&token)?;
-    }
-    reader.end_paragraph();
+    let own = Macros::of(source);
+    let mut reader = Reader::new(Declared::over(shared), named, None);
+    reader.read_file(source, &own)?;
     Ok(reader.paragraphs)
 }
 
-fn after_preamble(source: &str) -> Tokens<'_> {
+/// The same, with the prose of the files that it includes.
+pub(super) fn read_project(source: &str, files: Files) -> Result<(Vec<Paragraph>, Vec<MissingFile>)> {
+    let (own, shared) = (Macros::of(source), Macros::default());
+    let mut reader = Reader::new(Declared::over(&shared), &[], Some(files));
+    reader.read_file(source, &own)?;
+    Ok((reader.paragraphs, reader.files.map(|files| files.missing).unwrap_or_default()))
+}
+
+/// Where the text after `\begin{document}` starts.
+fn body_start(source: &str) -> Option<usize> {
     let (mut tokens, mut depth) = (Tokens::new(source), 0);
     while let Some(token) = tokens.next() {
         depth += nesting(&token);
         let name = if token.text == "\\begin" { tokens.name().unwrap_or_default() } else { continue };
         if name == "document" {
-            return tokens;
+            return Some(tokens.position());
         }
         // A listing may show the line. Within a macro's body, it may well never end.
         if depth == 0 && matches!(vocabulary::environment(&name), vocabulary::Environment::NoProse) {
             tokens.skip_past(&format!("\\end{{{name}}}"), |_| false);
         }
     }
-    Tokens::new(source)
+    None
 }
 
-struct Reader<'a> {
+struct Reader<'a, 'f> {
     tokens: Tokens<'a>,
-    macros: [&'a Macros; 2],
+    macros: Declared<'a>,
+    /// Without these, no other file is read.
+    files: Option<Files<'f>>,
     named: &'a [String],
     /// How many more tokens may be read again or made by macros.
     allowance: usize,
@@ -80,7 +78,89 @@ enum Style {
     Heading,
 }
 
-impl<'a> Reader<'a> {
+impl<'a, 'f: 'a> Reader<'a, 'f> {
+    fn new(macros: Declared<'a>, named: &'a [String], files: Option<Files<'f>>) -> Self {
+        Self {
+            tokens: Tokens::new(""),
+            macros,
+            files,
+            named,
+            allowance: 1 << 16,
+            groups: Vec::new(),
+            environments: Vec::new(),
+            emphasis: Emphasis::default(),
+            paragraph: Paragraph::default(),
+            paragraphs: Vec::new(),
+        }
+    }
+
+    fn read_file(&mut self, source: &'a str, own: &'a Macros) -> Result<()> {
+        let start = body_start(source).unwrap_or(0);
+        self.read_preamble(&source[..start], own)?;
+        self.allowance += EXPANSION_PER_BYTE * source.len();
+        self.tokens = Tokens::starting_at(source, start);
+        while let Some(token) = self.tokens.next() {
+            self.read(&token)?;
+        }
+        self.end_paragraph();
+        Ok(())
+    }
+
+    /// Takes in a file's macros, and those of the files that it includes. Nothing here is printed.
+    fn read_preamble(&mut self, preamble: &'a str, own: &'a Macros) -> Result<()> {
+        self.macros.add(own);
+        self.tokens = Tokens::new(if self.files.is_some() { preamble } else { "" });
+        while let Some(token) = self.tokens.next() {
+            let Some(name) = token.command() else { continue };
+            if let Some(inclusion) = Inclusion::of(name) {
+                self.include(inclusion, &token, Self::read_preamble)?;
+            } else if let Ok(Some(Declaration::Command(name, _))) = macros::declaration(name, &mut self.tokens) {
+                self.macros.restore(own, &name);
+            }
+        }
+        Ok(())
+    }
+
+    fn include(
+        &mut self,
+        inclusion: Inclusion,
+        token: &Token,
+        read: fn(&mut Self, &'a str, &'a Macros) -> Result<()>,
+    ) -> Result<()> {
+        self.end_paragraph();
+        self.skip_arguments(0)?;
+        let has_folder = matches!(inclusion, Inclusion::Import | Inclusion::Subimport);
+        let (folder, name) = (if has_folder { self.path()? } else { String::new() }, self.path()?);
+        let Some(files) = self.files.as_mut().filter(|_| !name.is_empty()) else { return Ok(()) };
+        let opened = files.open(inclusion, &folder, &name).map_err(|cause| self.tokens.fault(token, cause))?;
+        if let Some((file, macros)) = opened {
+            let outer = mem::replace(&mut self.tokens, Tokens::new(""));
+            read(self, &file.source, macros).map_err(|error| outer.fault(token, error.at(&file.path)))?;
+            self.tokens = outer;
+            self.files.iter_mut().for_each(Files::close);
+        }
+        Ok(())
+    }
+
+    /// The name of a file, with its macros expanded. After TeX's own `\input` it has no braces, and ends at a space.
+    fn path(&mut self) -> Result<String> {
+        self.tokens.skip_spaces();
+        let mut left = match self.tokens.eat("{") {
+            Some(open) => self.tokens.rest_of_group(&open)?,
+            None => std::iter::from_fn(|| self.tokens.take_if(|token| token.kind == Kind::Character)).collect(),
+        };
+        left.reverse();
+        let mut path = String::new();
+        while let Some(token) = left.pop() {
+            match self.expandable(&token).filter(|declared| declared.is_constant()) {
+                Some(declared) => left.extend(self.expand(declared, &token)?.into_iter().rev()),
+                None if ["\"", "{", "}"].contains(&token.text) => {}
+                None => path += token.text,
+            }
+        }
+        Ok(path.trim().to_owned())
+    }
+
     fn read(&mut self, token: &Token<'a>) -> Result<()> {
         match (token.kind, token.text) {
             (Kind::Command, text) => self.command(&text[1..], token)?,
@@ -114,6 +194,10 @@ impl<'a> Reader<'a> {
         }
         if vocabulary::ends_stress(name) || name == "mdseries" {
             self.end_emphasis(self.scope());
+        }
+        // An author may well have an `\import` of their own.
+        if let Some(inclusion) = Inclusion::of(name).filter(|_| self.macros.command(name).is_none()) {
+            return self.include(inclusion, token, Self::read_file);
         }
         match name {
             "begin" => self.begin(token)?,
@@ -239,7 +323,7 @@ impl<'a> Reader<'a> {
 
     fn expandable(&self, token: &Token) -> Option<&'a Macro> {
         let name = token.command().filter(|_| token.depth < MACRO_DEPTH && self.allowance > 0)?;
-        self.macros.iter().find_map(|macros| macros.command(name))
+        self.macros.command(name)
     }
 
     fn expand(&mut self, declared: &'a Macro, token: &Token) -> Result<Vec<Token<'a>>> {
@@ -295,11 +379,8 @@ impl<'a> Reader<'a> {
     fn begin(&mut self, token: &Token<'a>) -> Result<()> {
         let name = self.tokens.name()?;
         let closer = format!("\\end{{{name}}}");
-        let declared = self.macros.iter().find_map(|macros| macros.environment(&name)).unwrap_or_default();
-        let macros = self.macros;
-        let closes = |name: &str| {
-            macros.iter().find_map(|macros| macros.command(name)).is_some_and(|found| found.body.contains(&closer))
-        };
+        let declared = self.macros.environment(&name).unwrap_or_default();
+        let closes = |name: &str| self.macros.command(name).is_some_and(|found| found.body.contains(&closer));
         match vocabulary::environment(&name) {
             vocabulary::Environment::Formula => self.formula(token, &closer, if name == "math" { "$" } else { "$$" }),
             vocabulary::Environment::NoProse if self.tokens.skip_past(&closer, closes) => {
@@ -414,7 +495,8 @@ impl<'a> Reader<'a> {
         let paragraph = mem::take(&mut self.paragraph);
         let emphasis = self.emphasis.end_paragraph(paragraph.prose.text.len());
         if !paragraph.prose.text.is_empty() {
-            self.paragraphs.push(Paragraph { environments: self.environments.clone(), emphasis, ..paragraph });
+            let file = self.files.as_ref().map_or(0, Files::current);
+            self.paragraphs.push(Paragraph { file, environments: self.environments.clone(), emphasis, ..paragraph });
         }
     }
 }

@@ -85,7 +85,16 @@ impl<'a> Tokens<'a> {
     const OPTION_LIMIT: usize = 400;
 
     pub fn new(source: &'a str) -> Self {
-        Self { source, position: 0, pending: Vec::new(), is_verbatim: false, is_in_address: false }
+        Self::starting_at(source, 0)
+    }
+
+    pub fn starting_at(source: &'a str, position: usize) -> Self {
+        Self { source, position, pending: Vec::new(), is_verbatim: false, is_in_address: false }
+    }
+
+    /// How far the source has been read, counting what was put back.
+    pub fn position(&self) -> usize {
+        self.position
     }
 
     pub fn put_back(&mut self, tokens: impl IntoIterator<Item = Token<'a>, IntoIter: DoubleEndedIterator>) {
