@@ -16,6 +16,8 @@ pub struct Span {
     pub end: usize,
     /// The text's own slice from `start` to `end`.
     pub text: String,
+    /// The words as a reader would write them: without markup, and not broken at the end of a line.
+    pub term: String,
     /// What the span is: `TERM` for the default model.
     pub label: String,
     /// The model's probability that exactly this span has this label.
@@ -75,7 +77,8 @@ impl Span {
     }
 
     pub(crate) fn new(text: &str, range: Range<usize>, label: &str, score: f32) -> Self {
-        Self { start: range.start, end: range.end, text: text[range].to_owned(), label: label.to_owned(), score }
+        let text = text[range.clone()].to_owned();
+        Self { start: range.start, end: range.end, term: text.clone(), text, label: label.to_owned(), score }
     }
 }
 

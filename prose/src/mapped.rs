@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Mapped {
     pub text: String,
     /// In order, and covering `text`: a range of it, and the source that it came from.

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use definienda_prose::document::{Document, Syntax};
+
 use super::{Predictor, check_min_score, keyphrases, labels};
 use crate::bundle::Bundle;
 use crate::document::{Keyphrase, Label, Relation, Span};
@@ -58,6 +60,13 @@ impl Model {
     /// The same as [`Self::tag`] on each text, but faster on many short ones.
     pub fn tag_all(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Vec<Span>>> {
         pollster::block_on(self.predictor.tag(texts, None))
+    }
+
+    /// Finds the spans in the prose of a document, with the help of its author's emphasis. Offsets are those of
+    /// `source`, and no other file is read.
+    pub fn tag_document(&self, source: &str, syntax: Syntax) -> Result<Vec<Span>> {
+        let found = pollster::block_on(self.predictor.tag_documents(&[&Document::read(source, syntax)?], None))?;
+        Ok(found.into_iter().flatten().map(|found| found.span).collect())
     }
 
     /// The labels of a whole text, best first.

@@ -1,5 +1,6 @@
 //! Text in; spans, labels, relations or keyphrases out.
 
+pub mod documents;
 pub mod keyphrases;
 pub mod labels;
 #[cfg(not(target_family = "wasm"))]
@@ -7,9 +8,9 @@ mod library;
 pub mod pairs;
 mod relations;
 mod spans;
-#[cfg(any(feature = "site", target_family = "wasm"))]
 pub mod trust;
 
+use definienda_prose::document::spell;
 #[cfg(not(target_family = "wasm"))]
 use rayon::prelude::*;
 
@@ -87,7 +88,9 @@ impl Predictor {
                 let score = calibration.map_or(span.score, |calibration| calibration.apply(span.score));
                 Span::new(text.text, range, &self.spec.labels[span.label], score)
             });
-            spans.filter(|span| span.score >= min_score).collect()
+            let spans = Vec::from_iter(spans.filter(|span| span.score >= min_score));
+            let terms = spell(text.text, spans.iter().map(|span| span.start..span.end));
+            spans.into_iter().zip(terms).map(|(span, term)| Span { term, ..span }).collect()
         });
         Ok(passages.collect())
     }
