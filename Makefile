@@ -42,7 +42,7 @@ CARDS := esbuild --bundle --target=es2022 $(FOR_PAGES) pkg/src/cards/main.ts
 SHIPPED_FILES := target/browser/shipped.js
 CLIENT := $(BUNDLE) pkg/src/index.ts --alias:definienda-model=./$(SHIPPED_FILES)
 
-.PHONY: build demo test test-rust test-browser test-sites test-install fuzz wheel lint format bench bench-widget clean site page package cards always
+.PHONY: build demo test test-rust test-browser test-sites test-install test-memory fuzz wheel lint format bench bench-widget clean site page package cards always
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -76,6 +76,12 @@ test-sites: $(CLI) package
 test-install: $(CLI)
 	@$(INSTALL) maturin pyspark
 	tests/install/check.sh wheel git package spark
+
+# Valgrind hides AVX-512, so this covers the portable kernels and those for AVX2.
+test-memory:
+	@$(INSTALL) rust valgrind
+	cargo test --locked --release --lib --config profile.release.package.definienda.opt-level=0 \
+		--config "target.'cfg(all())'.runner = 'valgrind --quiet --error-exitcode=1'" kernels::cpu
 
 fuzz:
 	@$(INSTALL) rust cargo-fuzz

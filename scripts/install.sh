@@ -123,6 +123,10 @@ install_shellcheck() {
   has shellcheck || from_apt shellcheck
 }
 
+install_valgrind() {
+  has valgrind || from_apt valgrind
+}
+
 install_ruff() {
   has ruff || from_pip ruff
 }

@@ -6,8 +6,9 @@ use sha2::{Digest, Sha256};
 
 use super::manifest::{FileEntry, Manifest};
 use super::shard::{self, BandName};
-use super::{Bundle, Stored, may_be_packed};
+use super::{Bundle, Stored};
 use crate::error::{Error, Result};
+use crate::model::Parameter;
 
 pub struct Loader {
     manifest: Manifest,
@@ -20,7 +21,7 @@ impl Loader {
     pub fn new(manifest: &[u8]) -> Result<Self> {
         let manifest = Manifest::parse(manifest)?;
         Ok(Self {
-            shapes: manifest.spec.shapes().into_iter().collect(),
+            shapes: manifest.spec.parameters().into_iter().map(|Parameter { name, shape, .. }| (name, shape)).collect(),
             manifest,
             vocabulary: None,
             bands: BTreeMap::new(),
@@ -70,13 +71,13 @@ impl Loader {
 impl Bundle {
     /// Makes sure of all that the model and its kernels take for granted of the weights.
     fn check(&self) -> Result<()> {
-        for (name, shape) in self.spec.shapes() {
+        for Parameter { name, shape, role, .. } in self.spec.parameters() {
             let fault = match self.weights.get(&name) {
                 None => "is missing".into(),
                 Some(stored) if stored.shape() != shape => {
                     format!("has the shape {:?}, but the model needs {shape:?}", stored.shape())
                 }
-                Some(Stored::Packed(_)) if !may_be_packed(&name) => "must not be quantized".into(),
+                Some(Stored::Packed(_)) if !role.may_be_packed() => "must not be quantized".into(),
                 Some(_) => continue,
             };
             return Err(Error::model(format_args!("the tensor {name} {fault}")));

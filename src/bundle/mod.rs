@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
 use crate::kernels::{Matrix, Packed};
-use crate::model::masked_head_shapes;
+use crate::model::{Parameter, masked_head_parameters};
 use crate::text::{Reader, Tokenizer};
 pub use calibration::Calibration;
 #[cfg(feature = "cli")]
@@ -79,14 +79,18 @@ impl Bundle {
 
 impl Spec {
     /// Every parameter of the model. One with no labels is a bare encoder.
-    pub fn shapes(&self) -> Vec<(String, [usize; 2])> {
-        let mut shapes = self.encoder.shapes();
+    pub fn parameters(&self) -> Vec<Parameter> {
+        let mut parameters = self.encoder.parameters();
         match self.subject() {
-            Some(subject) => shapes.extend(subject.shapes(&self.encoder, self.labels.len())),
-            None if self.task == Task::Mlm => shapes.extend(masked_head_shapes(&self.encoder)),
+            Some(subject) => parameters.extend(subject.parameters(&self.encoder, self.labels.len())),
+            None if self.task == Task::Mlm => parameters.extend(masked_head_parameters(&self.encoder)),
             None => {}
         }
-        shapes
+        parameters
+    }
+
+    pub fn parameters_by_name(&self) -> BTreeMap<String, Parameter> {
+        self.parameters().into_iter().map(|parameter| (parameter.name.clone(), parameter)).collect()
     }
 }
 
@@ -105,11 +109,4 @@ impl Stored {
             Self::Packed(matrix) => matrix.unpack(),
         }
     }
-}
-
-/// The encoder's large matrices may be packed. Vectors and the head are too small to be worth it.
-fn may_be_packed(name: &str) -> bool {
-    ["dense.weight", "qkv.weight", "word_embeddings.weight", "position_embeddings.weight"]
-        .iter()
-        .any(|end| name.ends_with(end))
 }

@@ -4,21 +4,23 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{Bundle, Stored, may_be_packed};
+use super::{Bundle, Stored};
 use crate::kernels::{Bits, Feedback, Matrix, Packed};
-use crate::model::WORD_EMBEDDINGS;
+use crate::model::{Role, WORD_EMBEDDINGS};
 use crate::text::TokenizerKind;
 
 impl Bundle {
     /// A weight that has `moments` of its inputs is rounded to suit those. The result has no probe yet.
     pub fn quantize(mut self, bits: Bits, mut moments: BTreeMap<String, Matrix>) -> Self {
         self.drop_unreachable_pieces();
+        let parameters = self.spec.parameters_by_name();
         let weights =
             Vec::from_iter(self.weights.into_iter().map(|(name, stored)| (moments.remove(&name), name, stored)));
         let pack = |(moments, name, stored): (Option<Matrix>, String, Stored)| {
+            let role = parameters[&name].role;
             // Every token meets the positions' rounding errors, and they are a hundredth of the model.
-            let bits = if name.contains("position_embeddings") { Bits::Eight } else { bits };
-            let stored = if may_be_packed(&name) {
+            let bits = if role == Role::PositionTable { Bits::Eight } else { bits };
+            let stored = if role.may_be_packed() {
                 Stored::Packed(Packed::quantize(&stored.into_floats(), bits, moments.map(Feedback::new).as_ref()))
             } else {
                 stored

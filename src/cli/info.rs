@@ -32,7 +32,7 @@ pub fn run(Arguments { json, model: ModelArguments { model, device } }: Argument
         "heads": encoder.heads,
         "intermediate_size": encoder.intermediate_size,
         "vocab_size": encoder.vocab_size,
-        "parameters": spec.shapes().iter().map(|(_, [rows, columns])| rows * columns).sum::<usize>(),
+        "parameters": spec.parameters().iter().map(|own| own.shape[0] * own.shape[1]).sum::<usize>(),
         "bits": spec.bits,
         "bytes": bundle.bytes(),
         "window": spec.window,

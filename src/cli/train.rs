@@ -114,8 +114,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let recipe = arguments.into_recipe()?;
     let experiment =
         (list || summarize || cell.is_some() || recipe.is_experiment()).then(|| Experiment::new(&recipe, out));
-    let corpora = [&recipe.train, &recipe.dev, &recipe.test, &recipe.raw].into_iter().flatten();
-    let read = corpora.chain(&recipe.word_vectors).chain(&recipe_file);
+    let corpora = [&recipe.train, &recipe.dev, &recipe.test, &recipe.tag.raw].into_iter().flatten();
+    let read = corpora.chain(&recipe.bilstm.word_vectors).chain(&recipe_file);
     let guard = inputs::guard(read, recipe.models(), start == Start::Overwrite);
 
     match experiment.transpose()? {
@@ -179,9 +179,11 @@ impl Arguments {
         listed(self.train, &mut recipe.train);
         listed(self.dev, &mut recipe.dev);
         listed(self.test, &mut recipe.test);
-        listed(self.raw, &mut recipe.raw);
+        listed(self.raw, &mut recipe.tag.raw);
         listed(corpus.tag_names, &mut recipe.tag_names);
         listed(corpus.text_columns, &mut recipe.text_columns);
+        recipe.bilstm.word_vectors = self.word_vectors.or(recipe.bilstm.word_vectors);
+        recipe.tag.teacher = self.teacher.or(recipe.tag.teacher);
         recipe.rename.extend(corpus.rename);
         recipe.drop.extend(corpus.drop);
         Ok(Recipe {
@@ -191,8 +193,6 @@ impl Arguments {
             sentence_separator: corpus.sentence_separator.or(recipe.sentence_separator),
             label_column: corpus.label_column.or(recipe.label_column),
             label_separator: corpus.label_separator.or(recipe.label_separator),
-            word_vectors: self.word_vectors.or(recipe.word_vectors),
-            teacher: self.teacher.or(recipe.teacher),
             max_steps: self.max_steps.or(recipe.max_steps),
             patience: self.patience.or(recipe.patience),
             batch_size: self.batch_size.unwrap_or(recipe.batch_size),

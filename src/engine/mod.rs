@@ -13,11 +13,11 @@ mod softmax;
 use std::collections::BTreeMap;
 use std::pin::Pin;
 
-use crate::bundle::{Bundle, Stored};
+use crate::bundle::{Bundle, Spec, Stored};
 use crate::error::{Error, Result};
 use crate::kernels::crf::Decoded;
 use crate::kernels::{Inference, Matrix, Purpose, Weight};
-use crate::model::{Batch, Config, Head, MOVES, Network, Subject};
+use crate::model::{Batch, Head, MOVES, Network, Stage, Subject};
 use device::{Found, with_backend};
 #[cfg(feature = "cli")]
 pub use moments::input_moments;
@@ -46,7 +46,7 @@ pub async fn load(bundle: Bundle, device: &Found) -> Result<Box<dyn Engine>> {
         (Subject::Word, Head::Crf, Some(Stored::Float(moves))) => Some(moves.clone()),
         _ => None,
     };
-    let engine = with_backend!(device, |B, device| network::<B>(&bundle.spec.encoder, subject, bundle.weights, device));
+    let engine = with_backend!(device, |B, device| network::<B>(&bundle.spec, subject, bundle.weights, device));
     let engine = if moves.is_some() { engine } else { Box::new(softmax::Softmax(engine)) };
     if let Some(probe) = &bundle.probe {
         probe::check(engine.as_ref(), probe, subject, moves.as_ref()).await?;
@@ -56,19 +56,20 @@ pub async fn load(bundle: Bundle, device: &Found) -> Result<Box<dyn Engine>> {
 
 /// Each matrix is freed as soon as the device has it.
 fn network<B: Inference>(
-    config: &Config,
+    spec: &Spec,
     subject: Subject,
     weights: BTreeMap<String, Stored>,
     device: &B::Device,
 ) -> Box<dyn Engine> {
+    let kinds = spec.parameters_by_name();
     let parameters = weights.into_iter().map(|(name, stored)| match stored {
         Stored::Float(matrix) => (name, Weight::Float(matrix.into_tensor(device))),
         Stored::Packed(matrix) => {
-            let purpose = if name.starts_with("embeddings.") { Purpose::Table } else { Purpose::Product };
+            let purpose = if kinds[&name].stage == Stage::Embeddings { Purpose::Table } else { Purpose::Product };
             (name, Weight::Packed(B::load_packed(matrix, purpose, device)))
         }
     });
-    Box::new(Network::<B>::new(config, subject, &parameters.collect()))
+    Box::new(Network::<B>::new(&spec.encoder, subject, &parameters.collect()))
 }
 
 impl<B: Inference> Engine for Network<B> {

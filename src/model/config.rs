@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::parameter::{Parameter, Role, Stage};
 use crate::error::{Error, Result};
 
 pub const WORD_EMBEDDINGS: &str = "embeddings.word_embeddings.weight";
-#[cfg(feature = "train")]
 pub const TYPE_EMBEDDINGS: &str = "embeddings.token_type_embeddings.weight";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,52 +69,59 @@ impl Config {
         Ok(())
     }
 
-    pub fn shapes(&self) -> Vec<(String, [usize; 2])> {
+    pub fn parameters(&self) -> Vec<Parameter> {
         match self.kind {
-            EncoderKind::Bert => self.bert_shapes(),
-            EncoderKind::BiLstm => self.bilstm_shapes(),
+            EncoderKind::Bert => self.bert_parameters(),
+            EncoderKind::BiLstm => self.bilstm_parameters(),
         }
     }
 
-    fn bilstm_shapes(&self) -> Vec<(String, [usize; 2])> {
-        let (gates, vector) = (4 * self.hidden_size, self.intermediate_size);
-        let layer = |index: usize| {
-            let input = if index == 0 { vector } else { self.hidden_size };
-            [
-                ("input.dense.weight", [gates, input]),
-                ("input.dense.bias", [1, gates]),
-                ("recurrent.weight", [gates, self.hidden_size / 2]),
-            ]
-            .map(|(part, shape)| (format!("encoder.layer.{index}.{part}"), shape))
-        };
-        [(WORD_EMBEDDINGS.into(), [self.vocab_size, vector])]
-            .into_iter()
-            .chain((0..self.layers).flat_map(layer))
-            .collect()
+    /// The width of a word's vector. A BiLSTM's is stored as its `intermediate_size`.
+    fn embedding_size(&self) -> usize {
+        if self.kind == EncoderKind::BiLstm { self.intermediate_size } else { self.hidden_size }
+    }
+
+    fn word_table(&self) -> Parameter {
+        Stage::Embeddings.parameter(WORD_EMBEDDINGS, [self.vocab_size, self.embedding_size()], Role::WordTable)
+    }
+
+    fn bilstm_parameters(&self) -> Vec<Parameter> {
+        let (gates, mut parameters) = (4 * self.hidden_size, vec![self.word_table()]);
+        for index in 0..self.layers {
+            let (stage, layer) = (Stage::Layer(index), format!("encoder.layer.{index}"));
+            let input = if index == 0 { self.embedding_size() } else { self.hidden_size };
+            parameters.extend(stage.with_bias(&format!("{layer}.input.dense"), [gates, input], Role::Projection));
+            let shape = [gates, self.hidden_size / 2];
+            parameters.push(stage.parameter(format!("{layer}.recurrent.weight"), shape, Role::ExactMatrix));
+        }
+        parameters
     }
 
     /// Names are the checkpoint's, except that query, key and value are stacked into `qkv`.
-    fn bert_shapes(&self) -> Vec<(String, [usize; 2])> {
+    fn bert_parameters(&self) -> Vec<Parameter> {
         let (hidden, intermediate) = (self.hidden_size, self.intermediate_size);
-        let tables = [("word", self.vocab_size), ("position", self.positions), ("token_type", self.token_types)];
-        let mut shapes =
-            tables.map(|(table, rows)| (format!("embeddings.{table}_embeddings.weight"), [rows, hidden])).to_vec();
-        let mut add = |name: &str, weight: [usize; 2], outputs: usize| {
-            shapes.extend([(format!("{name}.weight"), weight), (format!("{name}.bias"), [1, outputs])]);
-        };
-        add("embeddings.LayerNorm", [1, hidden], hidden);
+        let mut parameters = vec![
+            self.word_table(),
+            Stage::Embeddings.parameter(
+                "embeddings.position_embeddings.weight",
+                [self.positions, hidden],
+                Role::PositionTable,
+            ),
+            Stage::Embeddings.parameter(TYPE_EMBEDDINGS, [self.token_types, hidden], Role::TypeTable),
+        ];
+        parameters.extend(Stage::Embeddings.with_bias("embeddings.LayerNorm", [1, hidden], Role::Gain));
         for layer in 0..self.layers {
-            for (part, weight, outputs) in [
-                ("attention.self.qkv", [3 * hidden, hidden], 3 * hidden),
-                ("attention.output.dense", [hidden, hidden], hidden),
-                ("attention.output.LayerNorm", [1, hidden], hidden),
-                ("intermediate.dense", [intermediate, hidden], intermediate),
-                ("output.dense", [hidden, intermediate], hidden),
-                ("output.LayerNorm", [1, hidden], hidden),
+            for (part, shape, role) in [
+                ("attention.self.qkv", [3 * hidden, hidden], Role::Projection),
+                ("attention.output.dense", [hidden, hidden], Role::Projection),
+                ("attention.output.LayerNorm", [1, hidden], Role::Gain),
+                ("intermediate.dense", [intermediate, hidden], Role::Projection),
+                ("output.dense", [hidden, intermediate], Role::Projection),
+                ("output.LayerNorm", [1, hidden], Role::Gain),
             ] {
-                add(&format!("encoder.layer.{layer}.{part}"), weight, outputs);
+                parameters.extend(Stage::Layer(layer).with_bias(&format!("encoder.layer.{layer}.{part}"), shape, role));
             }
         }
-        shapes
+        parameters
     }
 }

@@ -1,6 +1,7 @@
 //! The encoder with BERT's head for guessing masked tokens.
 
 use super::Config;
+use super::parameter::{Parameter, Role, Stage};
 #[cfg(feature = "train")]
 use {
     super::bert::Bert,
@@ -11,15 +12,12 @@ use {
 };
 
 /// The last projection has no matrix of its own: it shares the word embeddings.
-pub fn masked_head_shapes(config: &Config) -> [(String, [usize; 2]); 5] {
+pub fn masked_head_parameters(config: &Config) -> Vec<Parameter> {
     let hidden = config.hidden_size;
-    [
-        ("mlm.dense.weight".into(), [hidden, hidden]),
-        ("mlm.dense.bias".into(), [1, hidden]),
-        ("mlm.LayerNorm.weight".into(), [1, hidden]),
-        ("mlm.LayerNorm.bias".into(), [1, hidden]),
-        ("mlm.bias".into(), [1, config.vocab_size]),
-    ]
+    let dense = Stage::Head.with_bias("mlm.dense", [hidden, hidden], Role::Projection);
+    let layer_norm = Stage::Head.with_bias("mlm.LayerNorm", [1, hidden], Role::Gain);
+    let bias = Stage::Head.parameter("mlm.bias", [1, config.vocab_size], Role::Bias);
+    dense.into_iter().chain(layer_norm).chain([bias]).collect()
 }
 
 #[cfg(feature = "train")]

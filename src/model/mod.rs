@@ -6,6 +6,7 @@ mod config;
 mod layers;
 mod masked;
 mod network;
+mod parameter;
 #[cfg(all(test, feature = "train"))]
 mod tests;
 
@@ -22,12 +23,13 @@ pub use config::TYPE_EMBEDDINGS;
 pub use config::{Config, EncoderKind, WORD_EMBEDDINGS};
 #[cfg(feature = "train")]
 pub use masked::MaskedModel;
-pub use masked::masked_head_shapes;
+pub use masked::masked_head_parameters;
 #[cfg(not(target_family = "wasm"))]
 pub use network::CLASSIFIER;
 pub use network::{Head, MOVES, Network, Subject};
+pub use parameter::{Parameter, Role, Stage};
 
-/// A model's weights by name. They have the shapes that [`Config::shapes`] and [`Subject::shapes`] give.
+/// A model's weights by name. They have the shapes that [`Config::parameters`] and [`Subject::parameters`] give.
 pub type Parameters<B> = BTreeMap<String, Weight<B>>;
 
 /// What training does to activations between layers. Inference has none.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::bert::Bert;
 use super::bilstm::BiLstm;
 use super::layers::{Linear, apply};
+use super::parameter::{Parameter, Role, Stage};
 use super::{Batch, Config, Dropout, EncoderKind, Parameters, float};
 use crate::kernels::{Inference, Kernels, Sequences, Then, Weight, crf, indices};
 
@@ -56,17 +57,17 @@ impl Subject {
         }
     }
 
-    pub fn shapes(self, config: &Config, labels: usize) -> Vec<(String, [usize; 2])> {
+    pub fn parameters(self, config: &Config, labels: usize) -> Vec<Parameter> {
         let (width, scores) = (config.hidden_size, self.scores(labels));
-        let mut shapes = vec![(CLASSIFIER[0].into(), [scores, width]), (CLASSIFIER[1].into(), [1, scores])];
-        let hidden =
-            [(format!("{HIDDEN}.weight"), [width, self.states() * width]), (format!("{HIDDEN}.bias"), [1, width])];
+        let mut parameters = Stage::Head.with_bias("classifier", [scores, width], Role::ExactMatrix).to_vec();
         match self {
-            Self::Word => shapes.push((MOVES.into(), [scores + 2, scores])),
-            Self::Passage => shapes.extend(hidden),
-            Self::Pair { types } => shapes.extend(hidden.into_iter().chain([(TYPES.into(), [1 + types, width])])),
+            Self::Word => parameters.push(Stage::Head.parameter(MOVES, [scores + 2, scores], Role::Transitions)),
+            _ => parameters.extend(Stage::Head.with_bias(HIDDEN, [width, self.states() * width], Role::Projection)),
         }
-        shapes
+        if let Self::Pair { types } = self {
+            parameters.push(Stage::Head.parameter(TYPES, [1 + types, width], Role::TypeTable));
+        }
+        parameters
     }
 }
 

@@ -10,7 +10,7 @@ use super::heads::random_parameters;
 use crate::bundle::{Architecture, Bundle, Spec, Stored};
 use crate::corpus::{Passage, check_signature};
 use crate::error::{Error, Result};
-use crate::model::{Config, EncoderKind, Head, WORD_EMBEDDINGS};
+use crate::model::{Config, EncoderKind, Head, Parameter, Role, WORD_EMBEDDINGS};
 use crate::text::{TextRules, TokenizerSpec};
 
 /// What `base` is, to have one.
@@ -37,7 +37,7 @@ pub fn new(recipe: &Recipe, train: &[Passage], note: &mut dyn FnMut(String)) -> 
     }
     counts.remove("");
     let vectors =
-        recipe.word_vectors.as_deref().map(|path| read_vectors(path, &counts)).transpose()?.unwrap_or_default();
+        recipe.bilstm.word_vectors.as_deref().map(|path| read_vectors(path, &counts)).transpose()?.unwrap_or_default();
     if !vectors.is_empty() {
         let known = counts.keys().filter(|word| vectors.contains_key(*word)).count();
         note(format!("{known} of the corpus's {} words have a vector", counts.len()));
@@ -55,10 +55,10 @@ pub fn new(recipe: &Recipe, train: &[Passage], note: &mut dyn FnMut(String)) -> 
     let spec = spec(recipe, pieces.len(), width);
     spec.check()?;
     // No layer norm evens things out, so each layer must keep the variance of what it is given.
-    let spread = |name: &str, columns: usize| {
-        if name == WORD_EMBEDDINGS { VECTOR_SPREAD } else { (3.0 / columns as f32).sqrt() }
+    let spread = |Parameter { role, shape, .. }: &Parameter| {
+        if *role == Role::WordTable { VECTOR_SPREAD } else { (3.0 / shape[1] as f32).sqrt() }
     };
-    let mut weights = BTreeMap::from_iter(random_parameters(spec.encoder.shapes(), recipe.seed, spread));
+    let mut weights = BTreeMap::from_iter(random_parameters(spec.encoder.parameters(), recipe.seed, spread));
     if let Some(Stored::Float(table)) = weights.get_mut(WORD_EMBEDDINGS) {
         for (row, piece) in table.values.chunks_exact_mut(width).zip(&pieces) {
             vectors.get(*piece).into_iter().for_each(|vector| row[..vector.len()].copy_from_slice(vector));
@@ -87,7 +87,7 @@ fn spec(recipe: &Recipe, vocab_size: usize, vector_size: usize) -> Spec {
         encoder: Config {
             kind: EncoderKind::BiLstm,
             vocab_size,
-            hidden_size: recipe.hidden_size.unwrap_or(256),
+            hidden_size: recipe.bilstm.hidden_size.unwrap_or(256),
             layers: recipe.layers.unwrap_or(1),
             heads: 1,
             intermediate_size: vector_size,

@@ -43,7 +43,7 @@ impl Recipe {
     /// The models that its runs read, whose folders can't be their output.
     pub fn models(&self) -> impl Iterator<Item = &PathBuf> {
         let bases = if self.sweep.base.is_empty() { std::slice::from_ref(&self.base) } else { &self.sweep.base[..] };
-        bases.iter().filter(|base| *base != Path::new(bilstm::NAME)).chain(&self.teacher)
+        bases.iter().filter(|base| *base != Path::new(bilstm::NAME)).chain(&self.tag.teacher)
     }
 
     /// Every file that its run may replace or remove in a folder.

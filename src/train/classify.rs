@@ -40,12 +40,12 @@ impl Classifying {
         let counts = label_counts(train);
         let mut used = Vec::from_iter(counts.keys().map(|&label| label.to_owned()));
         used.sort_by_key(|label| Reverse(counts[&**label]));
-        used.truncate(recipe.most_frequent.unwrap_or(usize::MAX));
+        used.truncate(recipe.classify.most_frequent.unwrap_or(usize::MAX));
         used.sort();
         if used.len() < counts.len() {
             note(format!("{} rarer labels are not learnt, and count as misses", counts.len() - used.len()));
         }
-        if let Some(label) = recipe.positive_weights.keys().find(|label| !used.contains(label)) {
+        if let Some(label) = recipe.classify.positive_weights.keys().find(|label| !used.contains(label)) {
             return Err(Error::usage(format_args!(
                 "positive_weights has {label:?}, which is not a label to be learnt"
             )));
@@ -72,7 +72,7 @@ impl Classifying {
         let weight = |label: &String| {
             let with = counts.get(&**label).copied().unwrap_or(train.len());
             let odds_against = ((train.len() - with) as f32 / with as f32).max(1.0);
-            recipe.positive_weights.get(label).copied().unwrap_or(odds_against.powf(recipe.balance))
+            recipe.classify.positive_weights.get(label).copied().unwrap_or(odds_against.powf(recipe.classify.balance))
         };
         Ok(Self {
             spec: model.spec.clone(),

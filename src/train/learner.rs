@@ -1,7 +1,7 @@
 //! Weights and AdamW's state on a device.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use burn::backend::Autodiff;
 use burn::prelude::*;
@@ -17,7 +17,7 @@ use crate::engine::device::{Found, with_backend};
 use crate::error::Result;
 use crate::kernels::update::{AdamW, Moments, Updates};
 use crate::kernels::{Kernels, Matrix, Weight};
-use crate::model::Dropout;
+use crate::model::{Dropout, Parameter, Role, Stage};
 
 /// The names of a parameter's moments in a state, after its own.
 pub const MOMENTS: [&str; 2] = [":mean", ":square"];
@@ -43,9 +43,11 @@ pub fn open<'a>(
     spec: &Spec,
     weights: Matrices,
 ) -> Box<dyn Learner + 'a> {
-    let bf16 = recipe.bf16 && device.has_bf16();
+    let has_bf16 = recipe.bf16 && device.has_bf16();
+    let is_rounded = |own: &Parameter| has_bf16 && own.role == Role::Projection && own.stage != Stage::Head;
+    let in_bf16 = spec.parameters().into_iter().filter(is_rounded).map(|own| own.name).collect();
     with_backend!(device, |B, device| {
-        let mut learner = OnDevice::<B, _> { task, recipe, bf16, weights: Tensors::new(), learnt: BTreeMap::new() };
+        let mut learner = OnDevice::<B, _> { task, recipe, in_bf16, weights: Tensors::new(), learnt: BTreeMap::new() };
         learner.load(weights, spec, device);
         Box::new(learner)
     })
@@ -54,7 +56,8 @@ pub fn open<'a>(
 struct OnDevice<'a, B: Backend, T> {
     task: &'a T,
     recipe: &'a Recipe,
-    bf16: bool,
+    /// The weights whose products are taken in bf16.
+    in_bf16: BTreeSet<String>,
     weights: Tensors<B>,
     /// The peak learning rate and the moments of each weight that isn't frozen.
     learnt: BTreeMap<String, (f32, Moments<B>)>,
@@ -65,9 +68,10 @@ where
     Autodiff<B>: Kernels,
 {
     fn load(&mut self, mut matrices: Matrices, spec: &Spec, device: &B::Device) {
+        let parameters = spec.parameters_by_name();
         // A weight's name sorts before those of its moments.
         while let Some((name, weight)) = matrices.pop_first() {
-            if let Some(rate) = parts::learning_rate(&name, self.recipe, spec) {
+            if let Some(rate) = parts::learning_rate(&parameters[&name], self.recipe, spec) {
                 let moments = MOMENTS.map(|moment| {
                     let saved = matrices.remove(&format!("{name}{moment}"));
                     saved.unwrap_or_else(|| Matrix::zeros(weight.shape)).into_tensor(device)
@@ -101,7 +105,7 @@ where
         let tracked: Tensors<Autodiff<B>> = self.weights.iter().map(track).collect();
         // Weights, gradients and moments stay 32 bits wide: only a copy is rounded, for the product.
         let parameters = tracked.clone().into_iter().map(|(name, weight)| {
-            let weight = if self.bf16 && parts::is_projection(&name) { weight.cast(DType::BF16) } else { weight };
+            let weight = if self.in_bf16.contains(&name) { weight.cast(DType::BF16) } else { weight };
             (name, Weight::Float(weight))
         });
 

@@ -13,7 +13,7 @@ use crate::corpus::Passage;
 use crate::engine::device::{Found, with_backend};
 use crate::error::{Error, Result};
 use crate::kernels::{Kernels, Weight};
-use crate::model::{Batch, Config, Dropout, MaskedModel, Parameters, masked_head_shapes};
+use crate::model::{Batch, Config, Dropout, MaskedModel, Parameters, masked_head_parameters};
 
 /// Windows that are scored at a time.
 const SCORED_TOGETHER: usize = 8;
@@ -30,12 +30,12 @@ pub struct Masking {
 impl Masking {
     /// Also gives the model a new head, if it has none.
     pub fn new(model: &mut Bundle, train: &[Passage], recipe: &Recipe, note: &mut dyn FnMut(String)) -> Result<Self> {
-        let shapes = masked_head_shapes(&model.spec.encoder);
-        if !shapes.iter().all(|(name, _)| model.weights.contains_key(name)) {
+        let head = masked_head_parameters(&model.spec.encoder);
+        if !head.iter().all(|parameter| model.weights.contains_key(&parameter.name)) {
             note("the base has no head for masked tokens, so its perplexity is that of a new one".into());
-            model.weights.extend(new_parameters(shapes, recipe.seed));
+            model.weights.extend(new_parameters(head, recipe.seed));
         }
-        Self::on(train, model, recipe.mask_rate, recipe.seed)
+        Self::on(train, model, recipe.mlm.mask_rate, recipe.seed)
     }
 
     fn on(passages: &[Passage], model: &Bundle, rate: f32, seed: u64) -> Result<Self> {

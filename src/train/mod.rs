@@ -132,7 +132,7 @@ fn train_unguarded(recipe: &Recipe, venue: Venue, report: &mut dyn FnMut(Event))
         report(Event::Note("bf16 needs a CUDA device from Ampere on, so products keep their usual precision".into()));
     }
     let splits = Splits::read(recipe)?;
-    let teacher = recipe.teacher.as_deref().map(|teacher| Teacher::load(teacher, venue.device)).transpose()?;
+    let teacher = recipe.tag.teacher.as_deref().map(|teacher| Teacher::load(teacher, venue.device)).transpose()?;
     let mut note = |note: String| report(Event::Note(note));
     let base = match recipe.base == Path::new(bilstm::NAME) {
         true => bilstm::new(recipe, &splits.train, &mut note)?,
@@ -188,7 +188,7 @@ fn set_up(mut model: Bundle, recipe: &Recipe, teacher: Option<&Teacher>) -> Resu
     }
     spec.emphasis &= recipe.task == bundle::Task::Tag;
     (spec.task, spec.bits, model.probe) = (recipe.task, 32, None);
-    (spec.thresholds, spec.at_least_one) = (BTreeMap::new(), recipe.at_least_one);
+    (spec.thresholds, spec.at_least_one) = (BTreeMap::new(), recipe.classify.at_least_one);
     if let Some(width) = recipe.intermediate_size {
         if spec.encoder.kind != EncoderKind::Bert || width > spec.encoder.intermediate_size {
             return Err(Error::usage(format_args!("{base} has no feed-forward blocks of {width} units or more")));
@@ -197,7 +197,7 @@ fn set_up(mut model: Bundle, recipe: &Recipe, teacher: Option<&Teacher>) -> Resu
     }
     model.spec.check().map_err(|error| error.at(base))?;
 
-    let shapes: BTreeMap<_, _> = model.spec.shapes().into_iter().collect();
-    model.weights.retain(|name, _| shapes.contains_key(name));
+    let parameters = model.spec.parameters_by_name();
+    model.weights.retain(|name, _| parameters.contains_key(name));
     Ok(model)
 }

@@ -2,10 +2,10 @@
 
 use super::Recipe;
 use crate::bundle::{Spec, Task};
-use crate::model::{EncoderKind, MOVES, TYPE_EMBEDDINGS, WORD_EMBEDDINGS};
+use crate::model::{EncoderKind, Parameter, Role, Stage};
 
 /// A parameter's peak learning rate, or `None` if it is frozen.
-pub fn learning_rate(name: &str, recipe: &Recipe, spec: &Spec) -> Option<f32> {
+pub fn learning_rate(parameter: &Parameter, recipe: &Recipe, spec: &Spec) -> Option<f32> {
     let encoder = &spec.encoder;
     let is_bert = encoder.kind == EncoderKind::Bert;
     let lr = recipe.lr.unwrap_or(if is_bert { 1e-4 } else { 2e-3 });
@@ -17,22 +17,13 @@ pub fn learning_rate(name: &str, recipe: &Recipe, spec: &Spec) -> Option<f32> {
     // A new head on a trained encoder starts from nothing, so it must move faster.
     let is_tuning = is_bert && recipe.task != Task::Mlm;
     let head_rate = recipe.head_lr.unwrap_or(if is_tuning { 10.0 * lr } else { lr });
-    match layer_of(name) {
-        Some(layer) => in_encoder(layer + 1, None),
-        None if name == WORD_EMBEDDINGS && recipe.freeze_word_embeddings.unwrap_or(is_tuning) => None,
+    match (parameter.stage, parameter.role) {
+        (Stage::Layer(layer), _) => in_encoder(layer + 1, None),
+        (_, Role::WordTable) if recipe.freeze_word_embeddings.unwrap_or(is_tuning) => None,
         // The types of typography start out alike, and are as new as the head.
-        None if name == TYPE_EMBEDDINGS && spec.emphasis => in_encoder(0, Some(head_rate)),
-        None if name.starts_with("embeddings.") => in_encoder(0, recipe.embedding_lr),
-        None if name == MOVES => Some(recipe.crf_lr.unwrap_or(head_rate)),
-        None => Some(head_rate),
+        (Stage::Embeddings, Role::TypeTable) if spec.emphasis => in_encoder(0, Some(head_rate)),
+        (Stage::Embeddings, _) => in_encoder(0, recipe.embedding_lr),
+        (Stage::Head, Role::Transitions) => Some(recipe.crf_lr.unwrap_or(head_rate)),
+        (Stage::Head, _) => Some(head_rate),
     }
-}
-
-/// Whether a parameter is the matrix of one of the encoder's linear layers.
-pub fn is_projection(name: &str) -> bool {
-    layer_of(name).is_some() && ["dense.weight", "qkv.weight"].iter().any(|end| name.ends_with(end))
-}
-
-fn layer_of(name: &str) -> Option<usize> {
-    name.strip_prefix("encoder.layer.")?.split('.').next()?.parse().ok()
 }

@@ -57,7 +57,7 @@ impl Relating {
                 all - related
             ));
         }
-        let drawn = unrelated.len().min((recipe.negatives * related as f32).round() as usize);
+        let drawn = unrelated.len().min((recipe.relate.negatives * related as f32).round() as usize);
         note(format!("{related} related pairs, and {drawn} of {} that are not", unrelated.len()));
         unrelated.shuffle(&mut Stream::Negatives.generator(recipe.seed, 0));
         examples.extend(unrelated.drain(..drawn));
@@ -76,7 +76,10 @@ fn schema(train: &[Passage], recipe: &Recipe) -> (Vec<String>, Pairing) {
     }
     let types = Vec::from_iter(BTreeSet::from_iter(named.iter().flatten().map(|&name| name.clone())));
     let pairs = named.iter().map(|names| names.map(|name| types.partition_point(|other| other < name))).collect();
-    (labels.into_iter().collect(), Pairing { types, pairs, distance: recipe.distance, context: recipe.context })
+    (
+        labels.into_iter().collect(),
+        Pairing { types, pairs, distance: recipe.relate.distance, context: recipe.relate.context },
+    )
 }
 
 /// The class of each related pair of spans, in either order. Of a pair's relations, the first counts.

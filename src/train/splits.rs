@@ -40,7 +40,7 @@ impl Splits {
         let is_raw = recipe.task == Task::Mlm;
         let mut splits = Self {
             train: read(&recipe.train, is_raw)?,
-            raw: read(&recipe.raw, true)?,
+            raw: read(&recipe.tag.raw, true)?,
             dev: read(&recipe.dev, is_raw)?,
             test: read(&recipe.test, is_raw)?,
             ..Self::default()

@@ -54,10 +54,10 @@ impl Tagging {
         let distinct = passages.len();
         let has_typography = passages.iter().any(|passage| passage.emphasis.is_some());
         let can_read_it = recipe.task == bundle::Task::Tag && model.spec.encoder.kind == EncoderKind::Bert;
-        if recipe.emphasis && has_typography && can_read_it && !model.spec.emphasis {
+        if recipe.tag.emphasis && has_typography && can_read_it && !model.spec.emphasis {
             typography::add_types(model);
         }
-        model.spec.emphasis &= recipe.emphasis;
+        model.spec.emphasis &= recipe.tag.emphasis;
         if model.spec.emphasis && has_typography {
             note("passages that have `emphasis` are learnt with it, and again as plain text".into());
             passages = typography::both_ways(passages, recipe.seed);
@@ -91,7 +91,7 @@ impl Tagging {
         }
         let words: usize = examples.iter().map(|example| example.window.words.len()).sum();
         let mean_words = words as f64 / examples.len() as f64;
-        let (spec, teacher_weight) = (model.spec.clone(), recipe.teacher_weight);
+        let (spec, teacher_weight) = (model.spec.clone(), recipe.tag.teacher_weight);
         Ok(Self { spec, examples, mean_words, teacher, teacher_weight, has_base_head })
     }
 
@@ -153,7 +153,7 @@ impl Task for Tagging {
 }
 
 pub fn read_all(reader: &Reader, spec: &Spec, passages: &[Passage], recipe: &Recipe) -> Result<Vec<Reading>> {
-    let read = |passage: &Passage| crate::infer::read(reader, spec, passage.as_text(), recipe.split_paragraphs);
+    let read = |passage: &Passage| crate::infer::read(reader, spec, passage.as_text(), recipe.tag.split_paragraphs);
     passages.par_iter().map(read).collect()
 }
 
@@ -211,12 +211,12 @@ fn labels_in(passages: &[Passage]) -> BTreeSet<String> {
 /// Strings a share of the passages together. Corpora have a paragraph a row, but people paste whole
 /// pages, so a model must also have seen spans late in a window and amid other matter.
 fn join_some(mut passages: Vec<Passage>, recipe: &Recipe) -> Vec<Passage> {
-    let count = (recipe.join * passages.len() as f32) as usize;
+    let count = (recipe.tag.join * passages.len() as f32) as usize;
     if count > 0 {
         passages.shuffle(&mut Stream::Join.generator(recipe.seed, 0));
         let chosen = passages.split_off(passages.len() - count);
         passages.extend(
-            chosen.chunks(JOINED).map(|parts| join(parts, if recipe.split_paragraphs { "\n" } else { "\n\n" })),
+            chosen.chunks(JOINED).map(|parts| join(parts, if recipe.tag.split_paragraphs { "\n" } else { "\n\n" })),
         );
     }
     passages

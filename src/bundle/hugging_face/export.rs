@@ -18,7 +18,7 @@ use crate::bundle::{Bundle, Spec, Task};
 use crate::error::{Error, Result};
 use crate::files::{self, Output};
 use crate::kernels::Matrix;
-use crate::model::{EncoderKind, Head, MOVES};
+use crate::model::{EncoderKind, Head, MOVES, Role};
 use crate::text::{TextRules, TokenizerKind};
 
 /// What we write, and what of another checkpoint would be read along with it. The config is last.
@@ -64,9 +64,10 @@ impl Bundle {
         if let Some(moves) = weights.remove(MOVES).filter(|_| spec.head == Head::Crf) {
             write_crf(&folder.join(CRF), moves.into_floats())?;
         }
+        let parameters = spec.parameters_by_name();
         let matrices = Vec::from_iter(weights.into_iter().map(|(name, stored)| {
             let mut matrix = stored.into_floats();
-            if name == names::POSITIONS {
+            if parameters[&name].role == Role::PositionTable {
                 matrix.values.splice(..0, vec![0.0; skipped_positions * matrix.shape[1]]);
                 matrix.shape[0] += skipped_positions;
             }
@@ -74,7 +75,7 @@ impl Bundle {
         }));
         let tensors = matrices.iter().flat_map(|(name, matrix)| {
             let parts = names::parts(spec.architecture, name);
-            let shape = names::part_shape(name, matrix.shape, parts.len());
+            let shape = names::part_shape(parameters[name].role, matrix.shape, parts.len());
             let values = matrix.values.chunks(shape.iter().product());
             parts.into_iter().zip(values).map(move |(part, values)| (part, view(shape.clone(), values)))
         });

@@ -10,7 +10,7 @@ use super::{CONFIG, CRF, PICKLED_WEIGHTS, WEIGHTS, added_tokens, either, names, 
 use crate::bundle::{Bundle, Spec, Stored, Task};
 use crate::error::{Error, Result};
 use crate::kernels::Matrix;
-use crate::model::{CLASSIFIER, Head, MOVES, masked_head_shapes};
+use crate::model::{CLASSIFIER, Head, Parameter, Role, masked_head_parameters};
 use crate::text::TextRules;
 
 /// BERT was trained on no longer sequences.
@@ -59,16 +59,17 @@ pub fn import(folder: &Path) -> Result<Bundle> {
     spec.check().map_err(in_file(CONFIG))?;
 
     let mut weights = BTreeMap::new();
-    for (name, shape) in spec.shapes() {
+    for parameter in spec.parameters() {
+        let Parameter { name, shape, role, .. } = parameter.clone();
         let values = match &order {
-            Some(order) if name == MOVES && config.has_crf() => {
+            Some(order) if role == Role::Transitions && config.has_crf() => {
                 read_moves(&folder.join(CRF), order, config.tags.len(), shape).map_err(in_file(CRF))?
             }
-            _ if name == MOVES => Matrix::zeros(shape).values,
+            _ if role == Role::Transitions => Matrix::zeros(shape).values,
             Some(order) if CLASSIFIER.contains(&name.as_str()) => {
                 read_classifier(&tensors, &name, order, &config).map_err(in_file(weights_file))?
             }
-            _ => read_stacked(&tensors, &name, shape, &config).map_err(in_file(weights_file))?,
+            _ => read_stacked(&tensors, &parameter, &config).map_err(in_file(weights_file))?,
         };
         weights.insert(name, Stored::Float(Matrix { shape, values }));
     }
@@ -79,15 +80,17 @@ pub fn import(folder: &Path) -> Result<Bundle> {
 
 /// Ours has no last matrix of its own, so a head that has one is left behind.
 fn has_masked_head(tensors: &Tensors, config: &ConfigFile) -> bool {
-    let mut parts =
-        masked_head_shapes(&config.encoder).into_iter().flat_map(|(name, _)| names::parts(config.architecture, &name));
+    let mut parts = masked_head_parameters(&config.encoder)
+        .into_iter()
+        .flat_map(|own| names::parts(config.architecture, &own.name));
     config.shares_embeddings && parts.all(|part| tensors.has(&part))
 }
 
-fn read_stacked(tensors: &Tensors, name: &str, [rows, columns]: [usize; 2], config: &ConfigFile) -> Result<Vec<f32>> {
-    let skipped = if name == names::POSITIONS { config.skipped_positions } else { 0 };
+fn read_stacked(tensors: &Tensors, parameter: &Parameter, config: &ConfigFile) -> Result<Vec<f32>> {
+    let &Parameter { ref name, shape: [rows, columns], role, .. } = parameter;
+    let skipped = if role == Role::PositionTable { config.skipped_positions } else { 0 };
     let parts = names::parts(config.architecture, name);
-    let shape = names::part_shape(name, [skipped + rows, columns], parts.len());
+    let shape = names::part_shape(role, [skipped + rows, columns], parts.len());
     let mut values = tensors.read(&parts[0], &shape)?;
     for part in &parts[1..] {
         values.extend(tensors.read(part, &shape)?);

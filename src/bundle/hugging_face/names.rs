@@ -1,8 +1,7 @@
 //! What transformers and pytorch-crf call our tensors.
 
 use crate::bundle::manifest::Architecture;
-
-pub const POSITIONS: &str = "embeddings.position_embeddings.weight";
+use crate::model::Role;
 
 /// The parts of our moves, from top to bottom.
 pub const CRF_PARTS: [&str; 3] = ["transitions", "start_transitions", "end_transitions"];
@@ -25,12 +24,8 @@ pub fn parts(architecture: Architecture, name: &str) -> Vec<String> {
 }
 
 /// The shape of each of the parts. Our vectors are matrices of one row.
-pub fn part_shape(name: &str, [rows, columns]: [usize; 2], parts: usize) -> Vec<usize> {
-    if name.ends_with("bias") || name.contains("LayerNorm") {
-        vec![columns / parts]
-    } else {
-        vec![rows / parts, columns]
-    }
+pub fn part_shape(role: Role, [rows, columns]: [usize; 2], parts: usize) -> Vec<usize> {
+    if matches!(role, Role::Bias | Role::Gain) { vec![columns / parts] } else { vec![rows / parts, columns] }
 }
 
 /// The names that a tensor may have in a file: a bare encoder's have no prefix, the first

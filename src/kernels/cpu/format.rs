@@ -30,7 +30,7 @@ pub trait Format {
     /// Adds the products of one chunk of each row with one chunk of each column.
     ///
     /// # Safety
-    /// As for [`Lanes`].
+    /// The processor must have the instructions of `L`.
     unsafe fn accumulate<L: Lanes, const ROWS: usize, const VECTORS: usize>(
         sums: &mut Sums<L, ROWS, VECTORS>,
         left: &[Self::Chunk; ROWS],
@@ -38,7 +38,7 @@ pub trait Format {
     );
 
     /// # Safety
-    /// As for [`Lanes`].
+    /// The processor must have the instructions of `L`.
     #[inline(always)]
     unsafe fn to_floats<L: Lanes>(sums: L) -> L {
         sums
@@ -63,7 +63,7 @@ impl Format for Floats {
         left: &[Self::Chunk; ROWS],
         right: &[[L; VECTORS]],
     ) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the processor has the instructions of `L`, as this method requires.
         unsafe { steps!(add_float_products, sums, |row| left[row], right, UNITS) }
     }
 }
@@ -103,13 +103,13 @@ impl Format for Pairs {
         left: &[Self::Chunk; ROWS],
         right: &[[L; VECTORS]],
     ) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the processor has the instructions of `L`, as this method requires.
         unsafe { steps!(add_pair_products, sums, |row| left[row], right, UNITS) }
     }
 
     #[inline(always)]
     unsafe fn to_floats<L: Lanes>(sums: L) -> L {
-        // SAFETY: the caller's promise.
+        // SAFETY: the processor has the instructions of `L`, as this method requires.
         unsafe { sums.to_floats() }
     }
 }
@@ -155,7 +155,7 @@ impl Format for Quads {
         left: &[Block; ROWS],
         right: &[[L; VECTORS]],
     ) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the processor has the instructions of `L`, as this method requires.
         unsafe {
             let mut integers = *sums;
             for row in 0..ROWS {

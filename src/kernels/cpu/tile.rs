@@ -31,7 +31,7 @@ pub(super) use steps;
 /// The rows of `sums` are a [`PANEL`] apart.
 ///
 /// # Safety
-/// As for [`Lanes`].
+/// The processor must have the instructions of `L`.
 #[inline(always)]
 pub unsafe fn multiply<F: Format, L: Lanes, const VECTORS: usize>(
     rows: usize,
@@ -39,10 +39,11 @@ pub unsafe fn multiply<F: Format, L: Lanes, const VECTORS: usize>(
     strip: &[u32],
     sums: &mut [f32],
 ) {
-    // SAFETY: the caller vouches for the instructions, and any bits are valid lanes.
+    // SAFETY: any bits are valid lanes, as implementing `Lanes` promises.
+    let (unaligned, strip, _) = unsafe { strip.align_to() };
+    assert!(unaligned.is_empty());
+    // SAFETY: the processor has the instructions of `L`, as this function requires.
     unsafe {
-        let (unaligned, strip, _) = strip.align_to();
-        assert!(unaligned.is_empty());
         match rows {
             1 => in_registers::<F, L, 1, VECTORS>(left, strip, sums),
             2 => in_registers::<F, L, 2, VECTORS>(left, strip, sums),
@@ -54,13 +55,16 @@ pub unsafe fn multiply<F: Format, L: Lanes, const VECTORS: usize>(
     }
 }
 
+/// # Safety
+/// The processor must have the instructions of `L`.
 #[inline(always)]
 unsafe fn in_registers<F: Format, L: Lanes, const ROWS: usize, const VECTORS: usize>(
     left: &[F::Chunk],
     strip: &[[L; VECTORS]],
     out: &mut [f32],
 ) {
-    // SAFETY: the caller vouches for the instructions. Each store goes through a slice of its size.
+    // SAFETY: the processor has the instructions of `L`, as this function requires. A store writes
+    // `L::COUNT` lanes, to a slice of just that many floats.
     unsafe {
         let mut sums = [[L::splat(0); VECTORS]; ROWS];
         for (left, right) in left.as_chunks().0.iter().zip(strip.chunks_exact(F::RIGHT_UNITS)) {

@@ -30,8 +30,9 @@ pub fn sum_of(bytes: [i8; 32]) -> i32 {
 /// A register of 32-bit lanes.
 ///
 /// # Safety
-/// Methods may only be called on a processor that has the implementation's instructions.
-pub trait Lanes: Copy {
+/// An implementation is `COUNT` lanes with no padding, and any bits are a valid value of it.
+/// Its unsafe methods may only be called on a processor that has its instructions.
+pub unsafe trait Lanes: Copy {
     const COUNT: usize = size_of::<Self>() / 4;
 
     /// `count`, as the length of the innermost loop.

@@ -9,7 +9,8 @@ use super::Lanes;
 #[repr(transparent)]
 pub struct Neon(int32x4_t);
 
-impl Lanes for Neon {
+// SAFETY: it is a transparent integer vector.
+unsafe impl Lanes for Neon {
     #[inline(always)]
     unsafe fn splat(unit: u32) -> Self {
         Self(vdupq_n_s32(unit as i32))

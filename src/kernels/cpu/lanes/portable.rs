@@ -6,7 +6,8 @@ use super::Lanes;
 
 pub type Baseline = [u32; 4];
 
-impl Lanes for Baseline {
+// SAFETY: it is an array of integers.
+unsafe impl Lanes for Baseline {
     #[inline(always)]
     unsafe fn splat(unit: u32) -> Self {
         [unit; 4]

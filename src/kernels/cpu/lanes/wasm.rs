@@ -21,7 +21,8 @@ pub fn has_wide_dot_product() -> bool {
     sum != 2 * i32::from(i16::MAX)
 }
 
-impl<const WIDE: bool> Lanes for Simd128<WIDE> {
+// SAFETY: it is a transparent vector of 128 bits.
+unsafe impl<const WIDE: bool> Lanes for Simd128<WIDE> {
     /// Given straight code, LLVM's stack machine backend works out one sum after another, which
     /// keeps more values alive than there are registers. A count that it can't see keeps the steps apart.
     #[inline(always)]

@@ -8,7 +8,8 @@ use super::Lanes;
 #[repr(transparent)]
 pub struct Avx512<const VNNI: bool>(__m512i);
 
-impl<const VNNI: bool> Lanes for Avx512<VNNI> {
+// SAFETY: it is a transparent integer vector.
+unsafe impl<const VNNI: bool> Lanes for Avx512<VNNI> {
     #[inline(always)]
     unsafe fn splat(unit: u32) -> Self {
         Self(_mm512_set1_epi32(unit as i32))
@@ -51,7 +52,8 @@ impl<const VNNI: bool> Lanes for Avx512<VNNI> {
 #[repr(transparent)]
 pub struct Avx2<const VNNI: bool>(__m256i);
 
-impl<const VNNI: bool> Lanes for Avx2<VNNI> {
+// SAFETY: it is a transparent integer vector.
+unsafe impl<const VNNI: bool> Lanes for Avx2<VNNI> {
     #[inline(always)]
     unsafe fn splat(unit: u32) -> Self {
         Self(_mm256_set1_epi32(unit as i32))

@@ -1,5 +1,8 @@
 //! What to train, on which files, and how. docs/training.md describes each key.
 
+mod check;
+mod tasks;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
@@ -19,9 +22,10 @@ use crate::error::{Error, Result};
 use crate::evaluate;
 use crate::model::Head;
 use crate::text::TextRules;
+use tasks::{BiLstmRecipe, ClassifyRecipe, MlmRecipe, RelateRecipe, TagRecipe};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct Recipe {
     pub task: Task,
     pub base: PathBuf,
@@ -32,8 +36,6 @@ pub struct Recipe {
     pub text_rules: Option<TextRules>,
     pub min_score: Option<f32>,
     pub thresholds: Thresholds,
-    pub hidden_size: Option<usize>,
-    pub word_vectors: Option<PathBuf>,
 
     #[serde(deserialize_with = "one_or_more")]
     pub train: Vec<PathBuf>,
@@ -55,24 +57,6 @@ pub struct Recipe {
     pub test_share: f32,
     pub train_size: Option<usize>,
     pub split_seed: u64,
-    pub join: f32,
-    pub split_paragraphs: bool,
-    pub emphasis: bool,
-
-    pub teacher: Option<PathBuf>,
-    #[serde(deserialize_with = "one_or_more")]
-    pub raw: Vec<PathBuf>,
-    pub teacher_weight: f32,
-    pub mask_rate: f32,
-
-    pub most_frequent: Option<usize>,
-    pub positive_weights: BTreeMap<String, f32>,
-    pub balance: f32,
-    pub at_least_one: bool,
-
-    pub distance: usize,
-    pub context: usize,
-    pub negatives: f32,
 
     pub epochs: Option<usize>,
     pub max_steps: Option<usize>,
@@ -95,6 +79,17 @@ pub struct Recipe {
     pub score_every: Option<usize>,
     pub checkpoint_seconds: u64,
 
+    #[serde(flatten, skip_deserializing)]
+    pub tag: TagRecipe,
+    #[serde(flatten, skip_deserializing)]
+    pub classify: ClassifyRecipe,
+    #[serde(flatten, skip_deserializing)]
+    pub relate: RelateRecipe,
+    #[serde(flatten, skip_deserializing)]
+    pub mlm: MlmRecipe,
+    #[serde(flatten, skip_deserializing)]
+    pub bilstm: BiLstmRecipe,
+
     pub folds: Option<usize>,
     /// Which of the folds is held out, from 0. An experiment sets it for each of its cells.
     #[serde(skip_deserializing)]
@@ -115,8 +110,6 @@ impl Default for Recipe {
             text_rules: None,
             min_score: None,
             thresholds: Thresholds::Shared,
-            hidden_size: None,
-            word_vectors: None,
             train: Vec::new(),
             dev: Vec::new(),
             test: Vec::new(),
@@ -134,20 +127,6 @@ impl Default for Recipe {
             test_share: 0.0,
             train_size: None,
             split_seed: 0,
-            join: 0.0,
-            split_paragraphs: false,
-            emphasis: true,
-            teacher: None,
-            raw: Vec::new(),
-            teacher_weight: 0.5,
-            mask_rate: 0.15,
-            most_frequent: None,
-            positive_weights: BTreeMap::new(),
-            balance: 0.5,
-            at_least_one: false,
-            distance: 30,
-            context: 16,
-            negatives: 3.0,
             epochs: None,
             max_steps: None,
             patience: None,
@@ -168,6 +147,11 @@ impl Default for Recipe {
             seed: 0,
             score_every: None,
             checkpoint_seconds: 120,
+            tag: TagRecipe::default(),
+            classify: ClassifyRecipe::default(),
+            relate: RelateRecipe::default(),
+            mlm: MlmRecipe::default(),
+            bilstm: BiLstmRecipe::default(),
             folds: None,
             fold: None,
             sweep: Sweep::default(),
@@ -183,109 +167,41 @@ impl Recipe {
             let line = 1 + line_ends(&text.as_bytes()[..span.unwrap_or_default().start.min(text.len())]);
             Error::input(cause).at(format_args!("{}, line {line}", path.display()))
         };
-        let mut recipe: Self = toml::from_str(&text).map_err(|fault| fault_at(fault.span(), fault.message()))?;
+        let faulty = |fault: toml::de::Error| fault_at(fault.span(), fault.message());
+        let (table, known) = (DeTable::parse(&text).map_err(faulty)?.into_inner(), Self::default().keys()?);
+        let is_known = |key: &str| key == "sweep" || (key != "fold" && known.contains_key(key));
+        if let Some(key) = table.keys().filter(|key| !is_known(key.get_ref())).min_by_key(|key| key.span().start) {
+            let names = Vec::from_iter(known.keys().map(String::as_str).chain(["sweep"]).filter(|key| is_known(key)));
+            let fault = format!("unknown field `{key}`, expected one of `{}`", names.join("`, `"));
+            return Err(fault_at(Some(key.span()), &fault));
+        }
+        // Each group reads the file itself, since serde's `flatten` would lose the line of a fault.
+        let mut recipe = Self {
+            tag: toml::from_str(&text).map_err(faulty)?,
+            classify: toml::from_str(&text).map_err(faulty)?,
+            relate: toml::from_str(&text).map_err(faulty)?,
+            mlm: toml::from_str(&text).map_err(faulty)?,
+            bilstm: toml::from_str(&text).map_err(faulty)?,
+            ..toml::from_str(&text).map_err(faulty)?
+        };
         if let Some((key, rule)) = recipe.impossible_value() {
-            let span = DeTable::parse(&text).ok().and_then(|table| Some(table.get_ref().get(key)?.span()));
-            return Err(fault_at(span, &format!("{key} must be {rule}")));
+            return Err(fault_at(table.get(key).map(|value| value.span()), &format!("{key} must be {rule}")));
         }
         let folder = path.parent().unwrap_or(path);
-        for file in [&mut recipe.train, &mut recipe.dev, &mut recipe.test, &mut recipe.raw]
+        for file in [&mut recipe.train, &mut recipe.dev, &mut recipe.test, &mut recipe.tag.raw]
             .into_iter()
             .flatten()
-            .chain(&mut recipe.word_vectors)
+            .chain(&mut recipe.bilstm.word_vectors)
         {
             *file = folder.join(&file);
         }
-        for model in [&mut recipe.base].into_iter().chain(&mut recipe.teacher).chain(&mut recipe.sweep.base) {
+        for model in [&mut recipe.base].into_iter().chain(&mut recipe.tag.teacher).chain(&mut recipe.sweep.base) {
             // Otherwise it is a name. These two always are.
             if *model != Path::new("default") && *model != Path::new(bilstm::NAME) && folder.join(&model).exists() {
                 *model = folder.join(&model);
             }
         }
         Ok(recipe)
-    }
-
-    pub(super) fn check(&self) -> Result<()> {
-        if let Some((key, rule)) = self.impossible_value() {
-            return Err(Error::usage(format_args!("{key} must be {rule}")));
-        }
-        let (is_mlm, is_taught) = (self.task == Task::Mlm, self.teacher.is_some());
-        let conflicts = [
-            (
-                self.train.is_empty() && (self.raw.is_empty() || self.dev.is_empty()),
-                "there is nothing to train on: give --train FILE, or a recipe with `train`",
-            ),
-            (is_mlm && (is_taught || !self.raw.is_empty()), "mlm has no teacher, and takes its text from `train`"),
-            (is_taught && self.task != Task::Tag, "a `teacher` is for the task tag"),
-            (
-                self.head.is_some() && !matches!(self.task, Task::Tag | Task::Keyphrases),
-                "`head` is for the task tag, or keyphrases",
-            ),
-            (is_mlm && self.is_experiment(), "folds and sweeps are not for the task mlm"),
-            (
-                self.task != Task::Classify
-                    && (self.thresholds == Thresholds::Each || self.at_least_one || self.most_frequent.is_some()),
-                "a threshold for each label, `at_least_one` and `most_frequent` are for the task classify",
-            ),
-            (
-                (self.word_vectors.is_some() || self.hidden_size.is_some())
-                    && ![&self.base].into_iter().chain(&self.sweep.base).any(|base| base == Path::new(bilstm::NAME)),
-                "`word_vectors` and `hidden_size` are for the base bilstm",
-            ),
-            (!is_taught && !self.raw.is_empty(), "`raw` text needs a `teacher` to label it"),
-            (self.test_share > 0.0 && !self.test.is_empty(), "give `test` or `test_share`, not both"),
-            (
-                self.patience.is_some() && self.keeps_last_weights(),
-                "with `folds`, `patience` needs a `dev` set: stopping by the held-out fold would flatter its score",
-            ),
-        ];
-        conflicts.into_iter().find(|(holds, _)| *holds).map_or(Ok(()), |(_, fault)| Err(Error::usage(fault)))
-    }
-
-    /// The first key whose value can't be, and what that must be.
-    fn impossible_value(&self) -> Option<(&str, &str)> {
-        let count = |key, count: Option<usize>| (key, count != Some(0), "at least 1");
-        let positive = |key, value: Option<f32>| {
-            (key, value.is_none_or(|value| value.is_finite() && value > 0.0), "a number above 0")
-        };
-        let share = |key, share: f32| (key, (0.0..1.0).contains(&share), "at least 0 and below 1");
-        let part = |key, part: f32| (key, part > 0.0 && part <= 1.0, "above 0 and at most 1");
-        let rules = [
-            count("layers", self.layers),
-            count("intermediate_size", self.intermediate_size),
-            count("train_size", self.train_size),
-            count("most_frequent", self.most_frequent),
-            count("epochs", self.epochs),
-            count("max_steps", self.max_steps),
-            count("patience", self.patience),
-            count("batch_size", Some(self.batch_size)),
-            count("accumulate", Some(self.accumulate)),
-            count("score_every", self.score_every),
-            ("folds", self.folds.is_none_or(|folds| (2..=1000).contains(&folds)), "from 2 to 1000"),
-            positive("lr", self.lr),
-            positive("negatives", Some(self.negatives)),
-            (
-                "positive_weights",
-                self.positive_weights.values().all(|&weight| positive("", Some(weight)).1),
-                "numbers above 0",
-            ),
-            ("balance", (0.0..=1.0).contains(&self.balance), "from 0 to 1"),
-            positive("embedding_lr", self.embedding_lr),
-            positive("head_lr", self.head_lr),
-            positive("crf_lr", self.crf_lr),
-            positive("clip", Some(self.clip)),
-            share("min_score", self.min_score()),
-            share("test_share", self.test_share),
-            share("join", self.join),
-            share("warmup", self.warmup),
-            share("weight_decay", self.weight_decay),
-            share("dropout", self.dropout),
-            part("dev_share", self.dev_share),
-            part("teacher_weight", self.teacher_weight),
-            part("mask_rate", self.mask_rate),
-            part("layer_decay", self.layer_decay),
-        ];
-        rules.into_iter().find_map(|(key, holds, rule)| (!holds).then_some((key, rule)))
     }
 
     pub fn is_experiment(&self) -> bool {
