@@ -21,7 +21,7 @@ WASM_CARGO := PATH="$(CURDIR)/.tools/wasm-rust/bin:$$PATH" CARGO_TARGET_DIR=targ
 WASM_FLAGS := --locked --profile web --target wasm32-unknown-unknown --no-default-features \
 	--features _wgpu-dependencies
 WASM_OUT := target/browser/wasm32-unknown-unknown/web
-WASM_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(shell find src prose/src -name '*.rs')
+WASM_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(shell find src prose/src prose/web/src -name '*.rs')
 BINDINGS := target/browser/bindings
 BINDGEN := wasm-bindgen --target web --no-typescript --remove-name-section \
 	--omit-default-module-path --out-dir $(BINDINGS)
@@ -32,6 +32,10 @@ RUNTIMES := cpu relaxed webgpu
 RUNTIME_cpu := --
 RUNTIME_relaxed := -- -C target-feature=+relaxed-simd
 RUNTIME_webgpu := --features wgpu --
+
+# The readers and the rules about words take little time beside the model, so they are built for size.
+PROSE_FLAGS := --locked --profile web --target wasm32-unknown-unknown --package definienda-prose-web \
+	--config 'profile.web.opt-level="s"' --config 'profile.web.package.definienda-prose.opt-level="s"'
 
 KERNEL_CHECKS := target/browser/kernels-cpu.wasm target/browser/kernels-relaxed.wasm
 
@@ -110,6 +114,7 @@ lint:
 	cargo clippy --locked --release --workspace --all-targets -- --deny warnings
 	$(WASM_CARGO) clippy --lib --examples $(WASM_FLAGS) --features wgpu -- --deny warnings
 	$(WASM_CARGO) clippy --lib --examples $(WASM_FLAGS) --features wgpu $(RUNTIME_relaxed) --deny warnings
+	$(WASM_CARGO) clippy $(PROSE_FLAGS) -- --deny warnings
 
 FORMATTED := '*.js' '{bench,pkg/src,src/site,tests/browser,tests/sites,www}/**/*.{css,html,js,ts}'
 
@@ -146,7 +151,7 @@ page: package
 	$(BUNDLE) www/main.ts --outdir=target/www \
 		--alias:definienda=./definienda/index.js --external:./definienda/index.js
 
-package: $(RUNTIMES:%=$(BINDINGS)/%.js)
+package: $(RUNTIMES:%=$(BINDINGS)/%.js) $(BINDINGS)/prose.js
 	@$(INSTALL) node-modules
 	rm -rf pkg/dist
 	scripts/list-models.sh >$(SHIPPED_FILES)
@@ -157,13 +162,16 @@ package: $(RUNTIMES:%=$(BINDINGS)/%.js)
 		--platform=node
 	$(BUNDLE) pkg/src/embed.ts --outdir=pkg/dist --format=iife
 	$(BUNDLE) pkg/src/widget/main.ts --outfile=pkg/dist/widget.js $(FOR_PAGES) \
+		--alias:definienda-live=./live.js --external:./live.js
+	$(BUNDLE) pkg/src/widget/live-main.ts --outfile=pkg/dist/live.js $(FOR_PAGES) \
 		--alias:definienda=./index.js --external:./index.js \
-		--define:WASM_BYTES="{\"cpu\":$$(wc -c <$(BINDINGS)/cpu_bg.wasm),\"webgpu\":$$(wc -c <$(BINDINGS)/webgpu_bg.wasm)}"
+		--define:WASM_BYTES="{\"cpu\":$$(wc -c <$(BINDINGS)/cpu_bg.wasm),\"webgpu\":$$(wc -c <$(BINDINGS)/webgpu_bg.wasm),\"prose\":$$(wc -c <$(BINDINGS)/prose_bg.wasm)}"
 	for runtime in $(RUNTIMES); do \
 		$(BUNDLE) pkg/src/worker/main.ts --outfile=pkg/dist/worker-$$runtime.js \
-			--alias:definienda-wasm=./$(BINDINGS)/$$runtime.js && \
+			--alias:definienda-wasm=./$(BINDINGS)/$$runtime.js --alias:definienda-prose-wasm=./$(BINDINGS)/prose.js && \
 		cp $(BINDINGS)/$${runtime}_bg.wasm pkg/dist/definienda-$$runtime.wasm || exit; \
 	done
+	cp $(BINDINGS)/prose_bg.wasm pkg/dist/prose.wasm
 	tsc --project pkg
 	cp -R models/default pkg/dist/model
 	cp -R models/light pkg/dist/model-light
@@ -179,6 +187,11 @@ $(RUNTIMES:%=$(BINDINGS)/%.js): $(BINDINGS)/%.js: $(WASM_SOURCES)
 	@$(INSTALL) wasm-target wasm-bindgen
 	$(WASM_CARGO) rustc --lib --crate-type cdylib $(WASM_FLAGS) $(RUNTIME_$*)
 	$(BINDGEN) --out-name $* $(WASM_OUT)/definienda.wasm
+
+$(BINDINGS)/prose.js: $(WASM_SOURCES)
+	@$(INSTALL) wasm-target wasm-bindgen
+	$(WASM_CARGO) build $(PROSE_FLAGS)
+	$(BINDGEN) --out-name prose $(WASM_OUT)/definienda_prose_web.wasm
 
 $(BINDINGS)/stock_burn.js: bench/stock_burn.rs bench/peak.rs Cargo.lock
 	@$(INSTALL) wasm-target wasm-bindgen

@@ -13,6 +13,7 @@ export const page = {
   useDefault: find("use-default", HTMLButtonElement),
   useLight: find("use-light", HTMLButtonElement),
   text: find("text", HTMLTextAreaElement),
+  syntax: find("syntax", HTMLSelectElement),
   clear: find("clear", HTMLButtonElement),
   device: find("device", HTMLElement),
   time: find("time", HTMLElement),

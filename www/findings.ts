@@ -1,6 +1,7 @@
 // What a model makes of a text, whatever its task.
 
-import type { Model, Relation, Span } from "definienda";
+import type { Model, Relation, Span, Syntax } from "definienda";
+import type { PageModel } from "../pkg/src/model.js";
 
 export interface Item {
   text: string;
@@ -27,6 +28,7 @@ const MOST_DOUBTED = 12;
 /** `tagger` finds the entities for a model of relations. */
 export async function find(
   text: string,
+  from: Syntax,
   model: Model,
   tagger: Model | undefined,
   signal: AbortSignal,
@@ -47,11 +49,13 @@ export async function find(
     case "relate":
       return relate(text, model, tagger, signal);
     default: {
-      const spans = await model.tag(text, { signal });
-      const nearMisses = spans.length > 0 ? [] : await model.nearMisses(text, { signal });
+      const spans = await model.tag(text, { from, signal });
+      // Near misses are of plain text, and would come from a source's comments too.
+      const nearMisses =
+        spans.length > 0 || from !== "text" ? [] : await model.nearMisses(text, { signal });
       const isLabelled = model.labels.length > 1;
       const noun = model.labels.join() === "TERM" ? "defined term" : "span";
-      const [items, doubted] = [distinct(spans), distinct(nearMisses)];
+      const [items, doubted] = [await distinct(spans, model), await distinct(nearMisses, model)];
       return { spans, relations: [], noun, items, doubted, isLabelled };
     }
   }
@@ -77,13 +81,18 @@ async function relate(
   return { spans, relations, noun: "relation", items, doubted: [], isLabelled: true };
 }
 
-/** Each term once for each label, on one line, in order of first appearance and with its best score. */
-function distinct(spans: Span[]): Item[] {
-  const terms = new Map<string, Item>();
-  for (const { text: raw, label, score } of spans) {
-    const text = raw.replace(/-\r?\n/g, "-").replace(/\s+/g, " ");
-    const key = `${label}\n${text}`;
-    terms.set(key, { text, label, score: Math.max(score, terms.get(key)?.score ?? 0) });
-  }
-  return [...terms.values()];
+/** Each term once for each label, in whatever form, in order of first appearance and with its best score. */
+async function distinct(spans: Span[], model: Model): Promise<Item[]> {
+  const blocks = spans.map(({ term }) => ({ text: term, marked: [[0, term.length] as const] }));
+  const outlines = spans.length > 1 ? await (model as PageModel).outline(blocks, []) : [];
+  const items = new Map<string, Item>();
+  spans.forEach(({ term, label, score }, index) => {
+    const { names = [], inflected = [] } = outlines[index]?.terms[0]?.forms ?? {};
+    const [key, ...others] = [names[0] ?? term, ...inflected].map((form) => `${label}\n${form}`);
+    const known = [key, ...others].map((form) => items.get(form ?? "")).find(Boolean);
+    const item = known ?? { text: term, label, score };
+    item.score = Math.max(item.score, score);
+    items.set(key ?? "", item);
+  });
+  return [...new Set(items.values())];
 }

@@ -5,6 +5,7 @@ import { find } from "./findings.js";
 import { chooseModel, device, getModel, isLoaded, lastTagger, shippedButtons } from "./models.js";
 import { copyTerms, markOutOfDate, showResult } from "./result.js";
 import { hideFailure, showFailure, showReady } from "./status.js";
+import { syntaxOf } from "./syntax.js";
 
 let latest = new AbortController();
 
@@ -29,7 +30,7 @@ async function update(): Promise<void> {
       return;
     }
     const started = performance.now();
-    const findings = await find(text, model, lastTagger(), signal);
+    const findings = await find(text, syntaxOf(text), model, lastTagger(), signal);
     showReady(model.device, performance.now() - started);
     showResult(text, findings);
   } catch (error) {
@@ -73,6 +74,7 @@ for (const [name, button] of shippedButtons) {
   });
 }
 page.text.addEventListener("input", () => void update());
+page.syntax.addEventListener("change", () => void update());
 page.retry.addEventListener("click", () => void update());
 page.copy.addEventListener("click", () => void copyTerms());
 page.benchmark.addEventListener("click", () => void toggleBenchmark(device));

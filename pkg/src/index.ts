@@ -11,5 +11,6 @@ export type {
   Progress,
   Relation,
   Span,
+  Syntax,
   TagOptions,
 } from "./types.js";

@@ -4,6 +4,7 @@ import { unlessAborted } from "./abort.js";
 import { chooseDevice } from "./device.js";
 import { DefiniendaError, messageOf } from "./errors.js";
 import { locateManifest } from "./manifest.js";
+import type { Block, Outline } from "./outline.js";
 import { packaged } from "./packaged.js";
 import { checkPassages, checkText, cut, type Passage, reassemble } from "./passages.js";
 import { Pool } from "./pool.js";
@@ -58,8 +59,10 @@ function isFileList(model: unknown): model is readonly File[] {
 export interface PageModel extends Model {
   /** Whether a page is to be read with its emphasis. */
   trusts(blocks: readonly Passage[]): Promise<boolean>;
-  /** As `tag`, but of their emphasis only what stands out counts. */
+  /** As `tag`, but gives only terms, and of the emphasis only what stands out counts. */
   tagBlocks(blocks: readonly Passage[], minScore?: number): Promise<Span[][]>;
+  /** The sentences and terms of blocks, given the spans of each. */
+  outline(blocks: readonly Block[], spans: readonly Span[][]): Promise<Outline[]>;
 }
 
 class WorkerModel implements PageModel {
@@ -87,17 +90,51 @@ class WorkerModel implements PageModel {
   tag(texts: readonly string[], options?: TagOptions): Promise<Span[][]>;
   async tag(
     input: unknown,
-    { minScore, signal, emphasis }: TagOptions & { emphasis?: unknown } = {},
+    { minScore, signal, emphasis, from }: TagOptions & { emphasis?: unknown; from?: unknown } = {},
   ): Promise<Span[] | Span[][]> {
     const isBatch = Array.isArray(input);
     checkMinScore(minScore);
     const passages = isBatch ? checkPassages(input, emphasis) : checkPassages([input], [emphasis]);
+    const syntax = from ?? "text";
+    const results = await (syntax === "text"
+      ? this.#tagTexts(passages, { minScore, signal })
+      : this.#tagDocuments(passages, syntax, { minScore, signal }));
+    return isBatch ? results : (results[0] ?? []);
+  }
+
+  async #tagTexts(passages: Passage[], { minScore, signal }: TagOptions): Promise<Span[][]> {
     const parts = passages.flatMap((passage, index) =>
       this.#readsByParagraph ? cut(passage, index) : { ...passage, index, offset: 0 },
     );
     const send = tagging({ minScore }, signal);
-    const results = reassemble(parts, await this.#pool.share(parts, send, signal), passages.length);
-    return isBatch ? results : (results[0] ?? []);
+    return reassemble(parts, await this.#pool.share(parts, send, signal), passages.length);
+  }
+
+  /** A document is never cut, since its markup may span any part of it. */
+  async #tagDocuments(
+    sources: Passage[],
+    from: unknown,
+    { minScore, signal }: TagOptions,
+  ): Promise<Span[][]> {
+    if (typeof from !== "string") throw new DefiniendaError("input", "from must be a string");
+    if (sources.some(({ emphasis }) => emphasis)) {
+      throw new DefiniendaError("input", `emphasis is for plain text, and ${from} brings its own`);
+    }
+    const send = (runner: Runner, share: readonly Passage[]) =>
+      runner.run({ method: "tagDocuments", texts: textsOf(share), from, minScore }, signal);
+    return this.#pool.share(sources, send, signal);
+  }
+
+  outline(blocks: readonly Block[], spans: readonly Span[][]): Promise<Outline[]> {
+    const terms = blocks.map(({ marked = [] }, index) => [
+      marked,
+      (spans[index] ?? []).map(({ start, end }) => [start, end]),
+    ]);
+    return this.#runner.run({
+      method: "outline",
+      blocks: textsOf(blocks),
+      termsJson: JSON.stringify(terms),
+    });
   }
 
   trusts(blocks: readonly Passage[]): Promise<boolean> {
@@ -110,7 +147,10 @@ class WorkerModel implements PageModel {
 
   async tagBlocks(blocks: readonly Passage[], minScore?: number): Promise<Span[][]> {
     checkMinScore(minScore);
-    return this.#pool.share(blocks, tagging({ areBlocks: true, minScore }));
+    const found = await this.#pool.share(blocks, tagging({ areBlocks: true, minScore }));
+    // A model may also mark a term's definition, or other things.
+    const isTerm = ({ label }: Span) => label === "TERM" || !this.labels.includes("TERM");
+    return found.map((spans) => spans.filter(isTerm));
   }
 
   classify(text: string, options?: TagOptions): Promise<Label[]>;

@@ -1,6 +1,7 @@
 // What a page and its worker say to each other. A worker has one request at a time.
 
 import type { ErrorCode } from "./errors.js";
+import type { Outline } from "./outline.js";
 import type { Device, Keyphrase, Label, Progress, Relation, Span } from "./types.js";
 
 export interface ModelInfo {
@@ -29,6 +30,7 @@ export interface LoadRequest {
   method: "load";
   source: ModelSource;
   wasmUrl: string;
+  proseUrl: string;
   /** What an earlier worker loaded. Later ones must have that model, whatever the host has now. */
   manifest?: Uint8Array;
   device: Device;
@@ -49,6 +51,8 @@ export type Request =
       areBlocks?: boolean;
       minScore?: number;
     }
+  | { method: "tagDocuments"; texts: readonly string[]; from: string; minScore?: number }
+  | { method: "outline"; blocks: readonly string[]; termsJson: string }
   | { method: "trusts"; blocks: readonly string[]; emphasisJson: string }
   | { method: keyof Found; texts: readonly string[]; minScore?: number }
   | { method: "relate"; text: string; entitiesJson: string; minScore?: number }
@@ -57,6 +61,8 @@ export type Request =
 interface Results {
   load: ModelInfo;
   tag: Span[][];
+  tagDocuments: Span[][];
+  outline: Outline[];
   trusts: boolean;
   classify: Label[][];
   keyphrases: Keyphrase[][];

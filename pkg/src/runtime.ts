@@ -34,3 +34,8 @@ export function chooseRuntime(device: Device): Runtime {
     wasm: new URL("./definienda-cpu.wasm", import.meta.url),
   };
 }
+
+/** The readers and the rules about words, which all builds share. */
+export function locateProse(): URL {
+  return new URL("./prose.wasm", import.meta.url);
+}

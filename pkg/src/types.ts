@@ -6,6 +6,8 @@ export interface Span {
   start: number;
   end: number;
   text: string;
+  /** The words as a reader would write them: without markup, and not broken at the end of a line. */
+  term: string;
   label: string;
   /** The model's probability that exactly this span has this label. */
   score: number;
@@ -65,6 +67,9 @@ export interface TagOptions {
 /** What a reader sees in italics or bold, as `[start, end]` in UTF-16 units. */
 export type Emphasis = readonly (readonly [number, number])[];
 
+/** The markup of a source. */
+export type Syntax = "text" | "latex" | "markdown" | "html";
+
 /** A model that runs in a worker. Calls may overlap. */
 export interface Model {
   /** Names the method that it serves: `tag`, `classify`, `relate` or `keyphrases`. Others reject. */
@@ -74,12 +79,15 @@ export interface Model {
   readonly entityLabels: readonly string[];
   /** Changes to `"cpu"` if the GPU fails. */
   readonly device: Device;
-  /** Finds the spans of a text. They are sorted and never overlap. */
-  tag(text: string, options?: TagOptions & { emphasis?: Emphasis }): Promise<Span[]>;
+  /**
+   * Finds the spans of a text. They are sorted and never overlap. With `from`, only the prose of
+   * the source is read, and it brings its own emphasis.
+   */
+  tag(text: string, options?: TagOptions & { emphasis?: Emphasis; from?: Syntax }): Promise<Span[]>;
   /** Finds the spans of each text. On the CPU, many texts are spread over several workers. */
   tag(
     texts: readonly string[],
-    options?: TagOptions & { emphasis?: readonly (Emphasis | undefined)[] },
+    options?: TagOptions & { emphasis?: readonly (Emphasis | undefined)[]; from?: Syntax },
   ): Promise<Span[][]>;
   /** Spans that `tag` does not give, but a bolder model would. They may overlap those it gives. */
   nearMisses(text: string, options?: Pick<TagOptions, "signal">): Promise<Span[]>;

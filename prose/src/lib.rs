@@ -17,6 +17,7 @@ pub mod read;
 pub mod sentences;
 pub mod slices;
 pub mod terms;
+pub mod utf16;
 pub mod word_rules;
 
 pub use error::Error;

@@ -38,6 +38,9 @@ pub const ENDINGS: &[(&str, &str)] = &[
     ("a", "ae"), ("ma", "mata"), ("eau", "eaux"), ("child", "children"), ("genus", "genera"),
 ];
 
+/// The title of a box or a paragraph that is one definition.
+pub const DEFINITION_TITLE: &str = "^[\\s\u{200b}]*(?:[Dd]efinitions?|DEFINITIONS?)(?:\\P{L}|$)";
+
 /// A full stop in TeX after which nothing is printed.
 pub const TEX_STOP: &str =
     r"\.(?:[\s}~]|\\[\\,;:! ]|\\(?:q?quad|qedhere|nonumber|notag)|\\(?:end|label|tag)\{[^{}]*\})*$";
@@ -88,6 +91,7 @@ pub fn json() -> String {
         ("signs", table(SIGNS)),
         ("texLetters", table(TEX_LETTERS)),
         ("endings", table(ENDINGS)),
+        ("definitionTitle", pattern(DEFINITION_TITLE)),
         ("texStop", pattern(TEX_STOP)),
         ("texNoStop", pattern(TEX_NO_STOP)),
         ("machineText", pattern(&machine_text(true))),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use definienda_prose::utf16::Offsets;
 use js_sys::Promise;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -140,28 +141,30 @@ struct Located {
     label: String,
     #[serde(skip_deserializing)]
     score: f32,
+    #[serde(skip_deserializing)]
+    term: String,
 }
 
 fn locate(text: &str, spans: Vec<Span>) -> Vec<Located> {
     let ranges = ranges_in(text, &spans, |slice| slice.encode_utf16().count());
     let spans = spans.into_iter().zip(ranges);
     spans
-        .map(|(Span { label, score, .. }, range)| Located { start: range.start, end: range.end, label, score })
+        .map(|(Span { label, score, term, .. }, range)| Located {
+            start: range.start,
+            end: range.end,
+            label,
+            score,
+            term,
+        })
         .collect()
-}
-
-/// The second unit of a pair gets a byte inside its character, where no slice can end.
-fn bytes_of_units(text: &str) -> Vec<usize> {
-    let units = text.char_indices().flat_map(|(byte, character)| byte..byte + character.len_utf16());
-    units.chain([text.len()]).collect()
 }
 
 /// The JSON has a list of ranges in UTF-16 units, or null, for each text.
 fn emphases(texts: &[String], json: &str, are_blocks: bool) -> Result<Vec<trust::Contrast>, Error> {
     let lists: Vec<Option<Vec<[usize; 2]>>> = serde_json::from_str(json).map_err(Error::input)?;
     let emphases = texts.iter().zip(lists).map(|(text, ranges)| {
-        let (ranges, bytes) = (ranges?, bytes_of_units(text));
-        let ranges = ranges.into_iter().map(|[start, end]| Some(*bytes.get(start)?..*bytes.get(end)?));
+        let (ranges, offsets) = (ranges?, Offsets::new(text));
+        let ranges = ranges.into_iter().map(|range| offsets.bytes(range));
         let ranges = ranges.collect::<Option<Vec<Range<usize>>>>()?;
         if are_blocks { trust::contrast(text, &ranges) } else { Some(ranges) }
     });
@@ -173,9 +176,9 @@ fn styled<'a>(texts: &'a [String], emphases: &'a [trust::Contrast]) -> Vec<Text<
 }
 
 fn in_bytes(text: &str, entities: Vec<Located>) -> Result<Vec<Span>, Error> {
-    let bytes = bytes_of_units(text);
+    let offsets = Offsets::new(text);
     let span = |Located { start, end, label, .. }: Located| {
-        let span = bytes.get(start).zip(bytes.get(end)).and_then(|(&start, &end)| Span::at(text, start..end, &label));
+        let span = offsets.bytes([start, end]).and_then(|range| Span::at(text, range, &label));
         span.ok_or_else(|| Error::input(format_args!("the span from {start} to {end} is no slice of the text")))
     };
     entities.into_iter().map(span).collect()

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { clearCases, inProject, PASSAGES, readText, termsOf } from "./support/project.js";
 import { story } from "./support/story.js";
 
+const DEFAULT_MODEL = { model: inProject("dist/definienda/model") };
 const CASES = clearCases(50);
 const [{ text, terms, spans: nativeSpans }] = CASES;
 
@@ -39,8 +40,6 @@ story("minScore leaves out the spans that score less", {}, async (visit) => {
     all.filter((span) => span.score > minScore),
   );
 });
-
-const DEFAULT_MODEL = { model: inProject("dist/definienda/model") };
 
 story("near misses are slices of the text that were not tagged", DEFAULT_MODEL, async (visit) => {
   await visit.openBlank();
@@ -130,6 +129,8 @@ story("bad arguments are refused, and the model goes on working", {}, async (vis
         model.tag("a text", { minScore: 80 }),
         model.tag("a text", { minScore: NaN }),
         model.tag("x".repeat(2 ** 24 + 1)),
+        model.tag("a text", { from: "docx" }),
+        model.tag("a text", { from: "html", emphasis: [[0, 1]] }),
         model.nearMisses(),
         definienda.load({ device: "cuda" }),
         definienda.load({ model: "http://" }),
@@ -166,3 +167,36 @@ story("progress climbs from nothing to the size of the model's files", {}, async
   assert.deepEqual(reports.at(-1), { loaded: total, total });
   assert.ok(reports.slice(1).every(({ loaded }, index) => loaded >= reports[index].loaded));
 });
+
+story(
+  "a source's prose is tagged, and spans point into the source",
+  DEFAULT_MODEL,
+  async (visit) => {
+    const sentence = (term) =>
+      `A graph is called ${term} if its vertices split into two independent sets.`;
+    const sources = {
+      latex: [`% 😀 ${sentence("planar")}\n${sentence('\\emph{K\\"onig}')}`, 'K\\"onig', "König"],
+      markdown: [
+        `~~~\n😀 ${sentence("planar")}\n~~~\n${sentence("**bipartite**")}`,
+        "bipartite",
+        "bipartite",
+      ],
+      html: [
+        `<nav>😀 ${sentence("planar")}</nav><p>${sentence("<i>K&ouml;nig</i>")}`,
+        "K&ouml;nig",
+        "König",
+      ],
+      text: [sentence("bipar-\ntite"), "bipar-\ntite", "bipartite"],
+    };
+    await visit.openBlank();
+    await visit.load();
+    await visit.tag(sources.text[0]);
+    assert.ok(!visit.server.requests.some((path) => path.endsWith("prose.wasm")));
+    for (const [from, [source, slice, term]] of Object.entries(sources)) {
+      const spans = await visit.tag(source, { from });
+      const found = spans.map((span) => [source.slice(span.start, span.end), span.text, span.term]);
+      assert.deepEqual(found, [[slice, slice, term]]);
+      assert.deepEqual(await visit.tag(["", source], { from }), [[], spans]);
+    }
+  },
+);

@@ -232,3 +232,20 @@ story("on a phone, nothing sticks out sideways", PHONE, async (visit) => {
   await paste(visit, `${first.text} ${"long".repeat(100)}`);
   assert.equal(await visit.page.evaluate(() => document.documentElement.scrollWidth), 320);
 });
+
+story("a source is read as it prints, and a term is listed once", DEFAULT_MODEL, async (visit) => {
+  const defining = (term) => DEFINITION.replace("bipartite", term);
+  const listed = () => visit.page.locator("#terms .term").allTextContents();
+  await open(visit);
+  const latex = `% ${defining("planar")}\n${defining("\\emph{bipartite}")}\n\n${defining("\\emph{Bipartite}")}`;
+  assert.deepEqual(await paste(visit, latex), ["bipartite", "Bipartite"]);
+  assert.deepEqual(await listed(), ["bipartite"]);
+  await visit.page.getByLabel("Format").selectOption("Plain text");
+  assert.ok((await marks(visit)).includes("planar"));
+
+  await visit.page.getByLabel("Format").selectOption("Detect the format");
+  await paste(visit, `<!-- ${defining("planar")} -->\n\n${defining("**weakly** **bipartite**")}`);
+  assert.deepEqual(await listed(), ["weakly bipartite"]);
+  await paste(visit, defining("bipar-\ntite"));
+  assert.deepEqual(await listed(), ["bipartite"]);
+});

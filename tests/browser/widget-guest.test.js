@@ -44,8 +44,8 @@ readerStory("data-start=click waits for a click that states the size", {}, async
   await reader.open(html(BODY, widgetTag({ start: "click", device: "cpu" })));
   const megabytes = await assertWaitsForClick(reader);
   const { files } = JSON.parse(readFileSync(`${TINY_MODEL}/manifest.json`));
-  const [wasm] = reader.requested(/\.wasm$/);
-  const wasmBytes = statSync(inProject(wasm.replace(SITE, "dist/"))).size;
+  const sizeOf = (path) => statSync(inProject(path.replace(SITE, "dist/"))).size;
+  const wasmBytes = reader.requested(/\.wasm$/).reduce((sum, path) => sum + sizeOf(path), 0);
   const bytes = files.reduce((sum, file) => sum + file.bytes, wasmBytes);
   assert.ok(Math.abs(megabytes - 0.5 - bytes / 1e6) <= 0.6, `${megabytes} MB for ${bytes} bytes`);
 });

@@ -40,7 +40,9 @@ pageStory("one tag highlights a page's terms, and changes nothing in it", async 
 pageStory("main is read, or what data-selector names, down to data-min-score", async (reader) => {
   const body = `<article>${ABELIAN}</article><main>${BIPARTITE}</main><div id="x">${COMPACT}</div>`;
   assert.deepEqual(await reader.read(html(body)), ["bipartite"]);
-  assert.deepEqual(await reader.read(html(body.replaceAll("main", "div"))), ["abelian"]);
+  const mostlyArticle = `<article>${ABELIAN} ${REMARK}</article><div>${BIPARTITE}</div>`;
+  assert.deepEqual(await reader.read(html(mostlyArticle)), ["abelian"]);
+  assert.equal((await reader.read(html(body.replaceAll("main", "div")))).length, 3);
 
   await reader.open(html(body, widgetTag({ selector: "article, #x" })));
   const [low, high] = (await reader.scoredTerms()).sort((a, b) => a.score - b.score);
@@ -220,4 +222,13 @@ pageStory("highlights follow a React app, and only new text is read", async (rea
     setInterval(() => globalThis.show("three", [text, `The time is now ${tick++}.`]), 30);
   }, BETTI);
   while (String(await reader.terms()) !== "Betti poset");
+});
+
+pageStory("a comment's article hides no prose, and a note parts no sentence", async (reader) => {
+  const note = `<span class="ltx_note"><sup class="ltx_note_mark">1</sup>${REMARK}</span>`;
+  const body = `<p>${BIPARTITE.replace(" if", `${note} if`)}</p><p id="use">So it is bipartite.</p>
+    <section id="comments"><article>Thanks.</article></section>`;
+  assert.deepEqual(await reader.read(html(body)), ["bipartite"]);
+  await reader.pointAt("#use", "bipartite");
+  assert.equal(await reader.definition(), BIPARTITE);
 });

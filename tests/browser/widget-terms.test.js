@@ -87,7 +87,7 @@ readerStory("data-terms gives cards across pages, and loads no model", {}, async
   assert.deepEqual(landed, ["definition", true]);
   assert.equal(await reader.hasCardAt("#early", "vertex"), false);
   assert.equal(await reader.hasCardAt("#use", "vertex"), true);
-  assert.deepEqual(reader.requested(/index\.js|model|wasm|worker/), []);
+  assert.deepEqual(reader.requested(/index\.js|live\.js|model|wasm|worker/), []);
 });
 
 readerStory("uses are whole words in any form, outside links and code", {}, async (reader) => {

@@ -4,6 +4,8 @@ export interface Terms {
   version: number;
   /** In reading order. */
   pages?: string[];
+  /** For each page. Pages have the same chain when next links put them in order. */
+  chains?: number[];
   terms: Term[];
 }
 
@@ -13,7 +15,16 @@ export interface Term {
   html?: string;
   aliases?: string[];
   everyday?: boolean;
+  /** Missing from the files of the first release. */
+  forms?: Forms;
   definitions: Definition[];
+}
+
+/** The keys by which the uses of a term are known. */
+export interface Forms {
+  names: string[];
+  /** Of its names in the other number. */
+  inflected: string[];
 }
 
 export interface Definition {
@@ -22,6 +33,10 @@ export interface Definition {
   url: string;
   /** Of the page that it is on. */
   title?: string;
+  /** How many blocks it takes before and after the term's own. */
+  reach?: [before: number, after: number];
+  /** Whether it is in the site's own glossary, which has no place in the reading order. */
+  glossary?: boolean;
 }
 
 /** A term with one of its definitions, whose `url` is absolute. */

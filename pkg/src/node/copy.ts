@@ -14,7 +14,7 @@ Copies the widget, the library and both models into DIR/definienda.
   --no-model  Copy only the widget, for a site that uses data-terms`;
 
 const WIDGET = /^(widget|embed)\.js$/;
-const LIBRARY = /^(index\.js|worker-.*\.js|.*\.wasm|model|model-light)$/;
+const LIBRARY = /^(index\.js|live\.js|worker-.*\.js|.*\.wasm|model|model-light)$/;
 
 function copy(folder: string, withModel: boolean): void {
   const source = fileURLToPath(new URL(".", import.meta.url));

@@ -1,13 +1,16 @@
 import { entriesOf, type Entry, inSite, pageOf, type Terms } from "../cards/terms.js";
 import { DefiniendaError, messageOf } from "../errors.js";
 import { fetchFile } from "../worker/download.js";
-import { findTerms, type Match, wordsOf } from "./lexicon.js";
+import { findTerms, type Match } from "./lexicon.js";
 import { isDue, mapPaced, pause } from "./pace.js";
 import type { Passage } from "./passages.js";
 import type { Defined, Findings, Source } from "./source.js";
+import { wordsOf } from "./words.js";
 
 /** How many characters on each side of a term are compared with its definition. */
 const CONTEXT = 80;
+/** The author's mark counts as this many words that agree, which is enough by itself. */
+const MARK_WORTH = 2;
 
 interface Listed {
   entry: Entry;
@@ -18,8 +21,10 @@ interface Listed {
 export class BuiltSource implements Source {
   readonly #terms: Listed[][];
   readonly #order: Map<string, number>;
+  readonly #chains: number[];
 
-  private constructor(terms: Listed[][], pages: string[]) {
+  private constructor(terms: Listed[][], pages: string[], chains: number[]) {
+    this.#chains = chains;
     this.#terms = terms;
     this.#order = new Map(pages.map((page, index) => [page, index]));
   }
@@ -27,10 +32,14 @@ export class BuiltSource implements Source {
   static async load(url: URL): Promise<BuiltSource> {
     const response = await fetchFile(url);
     try {
-      const { version, terms, pages = [] } = (await response.json()) as Terms;
+      const { version, terms, pages = [], chains = [] } = (await response.json()) as Terms;
       if (version !== 1) throw new Error(`its version is ${version}, and the widget reads 1`);
       const listed = await mapPaced(terms, (term) => entriesOf(term, url).map(listing));
-      return new BuiltSource(listed, await mapPaced(pages, (page) => pageOf(inSite(page, url))));
+      return new BuiltSource(
+        listed,
+        await mapPaced(pages, (page) => pageOf(inSite(page, url))),
+        chains,
+      );
     } catch (error) {
       throw new DefiniendaError("input", `${url.href}: not a terms.json (${messageOf(error)})`);
     }
@@ -39,13 +48,17 @@ export class BuiltSource implements Source {
   async find(passages: Passage[]): Promise<Findings> {
     const current = pageOf(location.href);
     const rank = (page: string) => this.#order.get(page) ?? Infinity;
+    const isUnordered = ({ page, entry }: Listed) =>
+      !this.#order.has(page) ||
+      !!entry.definition.glossary ||
+      this.#chains[rank(page)] !== this.#chains[rank(current)];
     const own: Entry[] = [];
     const elsewhere: Entry[] = [];
     await mapPaced(this.#terms, (listed) => {
       const onThisPage = listed.filter(({ page }) => page === current);
       own.push(...onThisPage.map(({ entry }) => entry));
       const earlier = listed.filter(({ page }) => rank(page) < rank(current)).at(-1);
-      const unordered = listed.find(({ page }) => page !== current && !this.#order.has(page));
+      const unordered = listed.find((other) => other.page !== current && isUnordered(other));
       const { entry } = earlier ?? unordered ?? {};
       if (entry && !entry.everyday) elsewhere.push(entry);
     });
@@ -65,12 +78,14 @@ function listing(entry: Entry): Listed {
 
 /** The page has no marks, so a definition is where the words around its term agree best with it. */
 async function locate(entries: Entry[], passages: Passage[]): Promise<Defined[]> {
-  const matches = await findTerms(passages, entries);
+  const matches = await findTerms(passages, entries, "definitions");
   const best = new Map<Entry, { match: Match; agreement: number }>();
+  const marks = new Map(passages.map((passage) => [passage, new Map(passage.marked)]));
   for (const match of matches) {
+    const worth = marks.get(match.passage)?.get(match.start) === match.end ? MARK_WORTH : 0;
     for (const entry of match.entries) {
       if (isDue()) await pause();
-      const agreement = agreementOf(match, entry.definition.text);
+      const agreement = worth + agreementOf(match, entry.definition.text);
       if (agreement > (best.get(entry)?.agreement ?? 1)) best.set(entry, { match, agreement });
     }
   }
@@ -82,16 +97,22 @@ async function locate(entries: Entry[], passages: Passage[]): Promise<Defined[]>
 
 /** How many words next to a match run on as they do in the definition. */
 function agreementOf({ passage: { text }, start, end }: Match, definition: string): number {
-  const wanted = ` ${wordsOf(definition).join("")}`;
-  let run = wordsOf(text.slice(start, end)).join("");
+  const wanted = ` ${plainWords(definition).join("")}`;
+  let run = plainWords(text.slice(start, end)).join("");
   let count = 0;
-  for (const word of wordsOf(text.slice(end, end + CONTEXT))) {
+  for (const word of plainWords(text.slice(end, end + CONTEXT))) {
     if (!wanted.includes(` ${run}${word}`)) break;
     [run, count] = [run + word, count + 1];
   }
-  for (const word of wordsOf(text.slice(Math.max(0, start - CONTEXT), start)).reverse()) {
+  for (const word of plainWords(text.slice(Math.max(0, start - CONTEXT), start)).reverse()) {
     if (!wanted.includes(` ${word}${run}`)) break;
     [run, count] = [word + run, count + 1];
   }
   return count;
+}
+
+/** Without formulas and signs. Each ends in a space, so that a run of them is their concatenation. */
+function plainWords(text: string): string[] {
+  const words = wordsOf(text).filter(({ key, isInset }) => !isInset && /^[\p{L}\p{N}]/u.test(key));
+  return words.map(({ key }) => `${key} `);
 }

@@ -2,6 +2,10 @@ import { isHidden } from "./visibility.js";
 
 /** Changes come in bursts, as when formulas render. */
 const SETTLE_MS = 100;
+const MAIN = "main,[role=main]";
+/** An article in one of these is not the page's own. */
+const PERIPHERAL =
+  "aside,[role=complementary],.sidebar,#sidebar,.comments,#comments,.comment-list,.commentlist,.comment";
 
 /** The part of the page that is read, and news of its changes. */
 export class Content {
@@ -74,10 +78,23 @@ export class Content {
   }
 
   #find(): Element[] {
-    const selector =
-      this.#selector ?? ["main", "article"].find((name) => document.querySelector(name)) ?? "body";
-    return [...document.querySelectorAll(selector)].filter(
-      (root) => !root.parentElement?.closest(selector),
-    );
+    const selector = this.#selector ?? (document.querySelector(MAIN) ? MAIN : undefined);
+    if (selector) return outermost(selector);
+    const articles = outermost("article").filter((article) => !article.closest(PERIPHERAL));
+    const own = articles.reduce((sum, article) => sum + lengthOf(article), 0);
+    return own > 0 && 2 * own >= lengthOf(document.body) ? articles : outermost("body");
   }
+}
+
+function outermost(selector: string, within: ParentNode = document): Element[] {
+  return [...within.querySelectorAll(selector)].filter(
+    (root) => !root.parentElement?.closest(selector),
+  );
+}
+
+/** How much running text an element has. */
+function lengthOf(element: Element): number {
+  const lettersOf = ({ textContent }: Element) => textContent.replace(/\P{L}+/gu, "").length;
+  const others = outermost(`${PERIPHERAL},a[href],nav,script,style,pre,[hidden]`, element);
+  return others.reduce((length, other) => length - lettersOf(other), lettersOf(element));
 }

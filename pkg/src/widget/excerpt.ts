@@ -1,49 +1,100 @@
-// What a card says of a term that the page defines.
+// What a card says of a term that the page defines. Rust has found the sentences, and this copies them.
 
 import { inertCopy } from "../cards/inert.js";
+import type { Outline, Sentence } from "../outline.js";
 import { copyFormula, FORMULA } from "./formulas.js";
-import { hasWords, isSkipped, offsetsOf, type Passage, piecesOf, type Place } from "./passages.js";
+import {
+  hasWords,
+  INLINE_NOTE,
+  isSkipped,
+  offsetsOf,
+  type Passage,
+  piecesOf,
+  type Place,
+} from "./passages.js";
 import { isHidden } from "./visibility.js";
+import rules from "./word-rules.json" with { type: "json" };
 
 /** More characters than this are no longer one definition. */
-const LONGEST = 2000;
+const LONGEST = 3000;
 const MOST_PARTS = 8;
-const DEFINITION_BOX = ".definition,.defn,[class$=-definition],[class*=_definition]";
+const DEFINITION_BOX =
+  "div.definition,.definition:not([id^='def:']),.defn,.definition-like,[class$=-definition],[class*=_definition]";
 /** One of these is a definition box if its title says so. */
-const TITLED_BOX = "blockquote,details,aside,.admonition,.theorem,.callout,.alert,.proof";
-const TITLE = /^\s*Definition\b/i;
+const TITLED_BOX =
+  "blockquote,details,aside,.admonition,.theorem,.callout,.alert,.proof,.ltx_theorem";
+const TITLE = new RegExp(rules.definitionTitle, "u");
 const LIST = "ul,ol,dl,dd";
 const EMPHASIS = "sub,sup,em,i,strong,b,dfn";
 
-const sentences = "Segmenter" in Intl && new Intl.Segmenter("en", { granularity: "sentence" });
+interface Page {
+  passages: Passage[];
+  /** A passage without words has none. */
+  outlineOf: (passage: Passage) => Outline | undefined;
+  ignore?: string;
+}
 
-/** The box around a term, or else its sentence with the lists and formulas that complete it. */
-export function excerptAround(
-  term: Place,
-  passages: Passage[],
-  index: number,
-  ignore?: string,
-): string {
-  const box = boxAround(passages, index);
-  if (box) return serialize([...box.childNodes].map((node) => copyWhole(node, ignore)));
+interface Excerpt {
+  html: string;
+  reach: [before: number, after: number];
+}
 
-  const { passage } = term;
-  const isTitled = TITLE.test(passage.text) && passage.text.length < LONGEST;
-  let last = isTitled ? whole(passage) : sentenceAround(term);
-  const parts = [paragraph(last, ignore)];
-  for (const next of passages.slice(index + 1, index + MOST_PARTS)) {
-    if (!isUnfinished(last) || next.section !== passage.section) break;
+/** A term's description or box, or else its sentence with the lists and formulas that complete it. */
+export function excerptAround(sentence: Sentence, index: number, page: Page): Excerpt | undefined {
+  const { passages, ignore } = page;
+  const passage = passages[index];
+  if (!passage) return undefined;
+  const holder = descriptionOf(passages, index) ?? boxAround(passages, index);
+  if (holder) {
+    const html = serialize([...holder.element.childNodes].map((node) => copyWhole(node, ignore)));
+    return { html, reach: holder.reach };
+  }
+  const before = sentence.start === 0 ? beginning(index, page) : [];
+  const { parts, count } = completion(sentence, index, page);
+  const own = [...before, { ...sentence, passage }].map((place) => paragraph(place, ignore));
+  return { html: serialize([...own, ...parts]), reach: [before.length, count] };
+}
+
+/** What comes before a sentence that a display formula has broken. */
+function beginning(index: number, { passages, outlineOf }: Page): Place[] {
+  const [opening, formula, rest] = [passages[index - 2], passages[index - 1], passages[index]];
+  if (!formula || !rest || !isDisplay(formula) || !outlineOf(rest)?.continues) return [];
+  const last = opening?.section === rest.section ? outlineOf(opening)?.last : undefined;
+  return [
+    ...(opening && last?.isUnfinished ? [{ ...last, passage: opening }] : []),
+    whole(formula),
+  ];
+}
+
+/** The display formulas, clauses and list that go on with a sentence, and how many passages they are. */
+function completion(last: Sentence, index: number, { passages, outlineOf, ignore }: Page) {
+  const parts: Node[] = [];
+  let at = index;
+  while (parts.length < MOST_PARTS) {
+    const after = at + 1 + (passages[at]?.notes ?? 0);
+    const [passage, next] = [passages[at], passages[after]];
+    if (!passage || next?.section !== passage.section || last.end < passage.text.length) break;
     const list = listAround(next.block, passage.block);
     if (list) {
-      if (lengthWithin(list, passages, index + parts.length, 1) < LONGEST)
-        parts.push(copyWhole(list, ignore));
-      break;
+      const count = last.announcesList ? countWithin(list, passages, after, 1) : Infinity;
+      if (count === Infinity) break;
+      return { parts: [...parts, copyWhole(list, ignore)], count: after - 1 - index + count };
     }
-    if (hasWords(next) && !/^\s*\p{Ll}/u.test(next.text)) break;
-    last = hasWords(next) ? sentenceAround({ passage: next, start: 0, end: 1 }) : whole(next);
-    parts.push(paragraph(last, ignore));
+    const outline = outlineOf(next);
+    const followsFormula = passage.pieces.some(
+      ({ kind, end }) => kind === "formula" && end >= passage.text.trimEnd().length - 1,
+    );
+    if (!last.isUnfinished || !(isDisplay(next) || (followsFormula && outline?.continues))) break;
+    const isUnfinished = !next.text.trimEnd().endsWith(".");
+    last = outline?.first ?? { ...whole(next), isUnfinished, announcesList: isUnfinished };
+    parts.push(paragraph({ ...last, passage: next }, ignore));
+    at = after;
   }
-  return serialize(parts);
+  return { parts, count: at - index };
+}
+
+function isDisplay(passage: Passage): boolean {
+  return !hasWords(passage) && passage.pieces.some(({ kind }) => kind === "formula");
 }
 
 /** A term's own markup, if it holds a formula. */
@@ -52,22 +103,41 @@ export function markupOf(term: Place): string | undefined {
   return hasFormula ? serialize(copyPlace(term)) : undefined;
 }
 
-function boxAround(passages: Passage[], index: number): Element | undefined {
-  const box = passages[index]?.block.closest(`${DEFINITION_BOX},${TITLED_BOX}`);
-  if (!box) return undefined;
-  const length = lengthWithin(box, passages, index, 1) + lengthWithin(box, passages, index - 1, -1);
-  const isDefinition = () => box.matches(DEFINITION_BOX) || TITLE.test(box.textContent);
-  return length < LONGEST && isDefinition() ? box : undefined;
+interface Holder extends Pick<Excerpt, "reach"> {
+  element: Element;
 }
 
-/** The length of the passages in `element`, going one way from `index`. It stops at `LONGEST`. */
-function lengthWithin(element: Element, passages: Passage[], index: number, step: number): number {
-  let length = 0;
-  for (let passage; length < LONGEST && (passage = passages[index]); index += step) {
-    if (!element.contains(passage.block)) break;
-    length += passage.text.length;
+/** The `<dd>` that describes a `<dt>`. Several names may share it. */
+function descriptionOf(passages: Passage[], index: number): Holder | undefined {
+  const list = passages[index]?.block.closest("dt")?.parentElement;
+  for (let at = index + 1; list && at <= index + MOST_PARTS; at++) {
+    let element = passages[at]?.block;
+    while (element && element.parentElement !== list) element = element.parentElement ?? undefined;
+    if (element?.localName !== "dd") continue;
+    const count = countWithin(element, passages, at, 1);
+    return count < Infinity ? { element, reach: [0, at - index - 1 + count] } : undefined;
   }
-  return length;
+  return undefined;
+}
+
+function boxAround(passages: Passage[], index: number): Holder | undefined {
+  const element = passages[index]?.block.closest(`${DEFINITION_BOX},${TITLED_BOX}`);
+  if (!element) return undefined;
+  const before = countWithin(element, passages, index - 1, -1);
+  const count = countWithin(element, passages, index - before, 1);
+  if (before + count === Infinity) return undefined;
+  const isDefinition = element.matches(DEFINITION_BOX) || TITLE.test(element.textContent);
+  return isDefinition ? { element, reach: [before, count - before - 1] } : undefined;
+}
+
+/** How many passages `element` has, going one way from `index`. Infinity if they are too long. */
+function countWithin(element: Element, passages: Passage[], index: number, step: number): number {
+  let [count, length] = [0, 0];
+  for (let passage; (passage = passages[index]) && element.contains(passage.block); index += step) {
+    if ((length += passage.text.length) > LONGEST) return Infinity;
+    count += 1;
+  }
+  return count;
 }
 
 /** The outermost list that holds `block` and not `outsider`. */
@@ -75,26 +145,6 @@ function listAround(block: Element | null, outsider: Element): Element | undefin
   const list = block?.closest(LIST);
   if (!list || list.contains(outsider)) return undefined;
   return listAround(list.parentElement, outsider) ?? list;
-}
-
-function sentenceAround({ passage, start, end }: Place): Place {
-  const from = Math.max(0, start - LONGEST / 2);
-  const text = passage.text.slice(from, end + LONGEST / 2);
-  // A sentence that opens with a formula would pass for the rest of the one before.
-  const capitalized = text.replace(/(?<=\p{L}{3}[.!?] +)\$.\$/gu, "Xxx");
-  const segments = sentences ? sentences.segment(capitalized) : undefined;
-  const [first, last] = [start, end - 1].map((offset) => segments?.containing(offset - from));
-  return {
-    passage,
-    start: from + (first?.index ?? 0),
-    end: from + (last ? last.index + last.segment.length : text.length),
-  };
-}
-
-function isUnfinished({ passage: { text }, start, end }: Place): boolean {
-  const sentence = text.slice(start, end);
-  const isLast = !text.slice(end).trim();
-  return isLast && (!/[.!?]\s*$/.test(sentence) || /\b(follow(s|ing)|below)\b/.test(sentence));
 }
 
 function whole(passage: Passage): Place {
@@ -123,7 +173,8 @@ function copyPlace(place: Place, ignore?: string): Node[] {
 
 function copyWhole(node: Node, ignore?: string): Node {
   return inertCopy(node, (element) => {
-    if (isSkipped(element, ignore) || isHidden(element)) return new Text();
+    if (isSkipped(element, ignore) || isHidden(element) || element.matches(INLINE_NOTE))
+      return new Text();
     if (element.matches(FORMULA)) return copyFormula(element);
     if (!element.matches("summary,h1,h2,h3,h4,h5,h6")) return undefined;
     const title = document.createElement("p");

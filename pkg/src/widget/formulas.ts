@@ -1,6 +1,7 @@
 // Formulas as pages hold them: as TeX, as MathML, or rendered by MathJax or KaTeX.
 
 import { inertCopy, parseInert } from "../cards/inert.js";
+import rules from "./word-rules.json" with { type: "json" };
 
 /** An element that is one formula, with all its hidden copies. */
 export const FORMULA =
@@ -10,6 +11,8 @@ export const FORMULA =
 /** TeX between delimiters. Dollar signs follow Pandoc's rule, which leaves prices alone. */
 export const TEX =
   /\\\(.{1,999}?\\\)|\\\[.{1,4000}?\\\]|\$\$[^$]+\$\$|\\begin\{(?:align|equation|gather|multline).{1,4000}?\\end\{(?:align|equation|gather|multline)\*?\}|\$(?=\S)[^$]{1,200}(?<=\S)\$(?!\d)/gs;
+
+const [STOP, NO_STOP] = [new RegExp(rules.texStop), new RegExp(rules.texNoStop)];
 
 /** Where each of Unicode's mathematical alphabets starts, and its letters that lie elsewhere. */
 const ALPHABETS: Record<string, [number, string] | undefined> = {
@@ -49,6 +52,12 @@ export function copyFormula(formula: Element): Node {
 export function spellFormula(formula: Element | string): string {
   const text = typeof formula === "string" ? formula : (copyFormula(formula).textContent ?? "");
   return text.replace(/[\s\p{Cf}]/gu, "").replace(/^(\$+|\\[([])|(\$+|\\[)\]])$/g, "");
+}
+
+/** Whether a formula's spelling ends in a full stop. */
+export function endsSentence(spelling: string): boolean {
+  const stop = spelling.search(STOP);
+  return stop >= 0 && !NO_STOP.test(spelling.slice(0, stop));
 }
 
 function mathOf(formula: Element): Element | null {

@@ -1,7 +1,12 @@
 import type { Entry } from "../cards/terms.js";
-import type { Span } from "../types.js";
+import type { Outline } from "../outline.js";
 
 const PAGE_LIMIT = 200;
+
+export interface ScoredOutline extends Outline {
+  /** Of the model's spans. */
+  scores: number[];
+}
 
 /** What a model found in each passage of a page. */
 export interface Reading {
@@ -9,7 +14,8 @@ export interface Reading {
   model: string;
   /** Whether the page was read with its emphasis. */
   isTrusted?: boolean;
-  spans: Map<string, Span[]>;
+  /** The first release stored none. */
+  outlines?: Map<string, ScoredOutline>;
 }
 
 /** What a page defines. It is stored apart from the reading, because every page needs them all. */

@@ -1,139 +1,83 @@
-// Finding known terms in prose: whole words, in any case and number, the longest match first.
+// Looking up the words of a page among the forms of known terms, the longest match first.
 
-import { parseInert } from "../cards/inert.js";
 import type { Entry } from "../cards/terms.js";
-import { spellFormula, TEX } from "./formulas.js";
+import { formsOf } from "./forms.js";
 import { cutsMachineText } from "./machine-text.js";
 import { isDue, mapPaced, pause } from "./pace.js";
-import { type Passage, piecesOf, type Place } from "./passages.js";
+import type { Passage, Place } from "./passages.js";
+import { calmKeyOf, keysOf, type Word, wordsOfPassage } from "./words.js";
 
-/** Dashes count as spaces. */
-const WORD_OR_SIGN = /[\p{L}\p{M}\p{N}\u00ad]+|[^\s\p{Pd}]/u;
-const TOKEN = new RegExp(`(${TEX.source})|${WORD_OR_SIGN.source}`, "gsu");
-const PASSAGE_TOKEN = new RegExp(`\\$\\w\\$|${WORD_OR_SIGN.source}`, "gu");
-const ACRONYM = /^\p{Lu}{2,4}s?$/u;
-
-/** Endings of the other number. Forms that are no words do no harm, as no page has them. */
-const ENDINGS: [RegExp, string][] = [
-  [/(?<!s)$/, "s"],
-  [/(?<=[sxzo]|[cs]h)$/, "es"],
-  [/y$/, "ies"],
-  [/[ei]x$/, "ices"],
-  [/is$/, "es"],
-  [/(um|on)$/, "a"],
-  [/us$/, "i"],
-  [/a$/, "ae"],
-  [/(?<![sui])s$/, ""],
-  [/(?<=ss|x|[cs]h)es$/, ""],
-  [/ies$/, "y"],
-  [/ices$/, "ex"],
-  [/ices$/, "ix"],
-];
-
-interface Token {
-  key: string;
-  start: number;
-  end: number;
-}
+/** Every form and, with no entries, every start of a form. */
+type Lexicon = Map<string, Entry[]>;
 
 export interface Match extends Place {
   /** All that have this name, in the order given. */
   entries: Entry[];
 }
 
-export async function findTerms(passages: Passage[], entries: Entry[]): Promise<Match[]> {
-  const lexicon = await buildLexicon(entries);
+/** A definition, unlike a use, may be a lone letter or formula, or a part of a hyphenated word. */
+export async function findTerms(
+  passages: Passage[],
+  entries: Entry[],
+  sought: "uses" | "definitions" = "uses",
+): Promise<Match[]> {
+  const isUse = sought === "uses";
+  const lexicon = await buildLexicon(entries, isUse);
   const matches: Match[] = [];
   for (const passage of entries.length > 0 ? passages : []) {
-    const tokens = await tokenize(passage);
-    for (let first = 0; first < tokens.length; first++) {
+    if (isUse && passage.isHeading) continue;
+    const words: Word[] = [];
+    for (const word of wordsOfPassage(passage)) {
       if (isDue()) await pause();
-      const start = tokens[first]?.start ?? 0;
-      let longest: Match | undefined;
-      for (let [last, key] = [first, ""], token; (token = tokens[last]); last++) {
-        const named = lexicon.get((key += token.key));
-        if (!named) break;
-        const text = passage.text.slice(start, token.end);
-        const fitting = named.filter(({ term }) => !ACRONYM.test(term) || ACRONYM.test(text));
-        if (fitting.length === 0) continue;
-        longest = { passage, start, end: token.end, entries: fitting };
-        first = last;
-      }
-      if (longest && !cutsMachineText(longest)) matches.push(longest);
+      words.push(isUse ? word : { ...word, isTied: false, isInset: false });
+    }
+    for (let first = 0, word; (word = words[first]); first++) {
+      if (isDue()) await pause();
+      const written = longest(lexicon, words, first, ({ key }) => key);
+      const calm = longest(lexicon, words, first, calmKeyOf);
+      const found = calm && calm.last > (written?.last ?? -1) ? calm : written;
+      if (!found || word.isTied || (word.isInset && found.last === first)) continue;
+      const match = { passage, start: word.start, end: found.end, entries: found.entries };
+      if (!cutsMachineText(match)) matches.push(match);
+      first = found.last;
     }
   }
   return matches;
 }
 
-/** The words of a text, in lower case and without its formulas and signs. */
-export function wordsOf(text: string): string[] {
-  return keysOf(text).filter((key) => /^[\p{L}\p{N}]/u.test(key));
+function longest(lexicon: Lexicon, words: Word[], first: number, keyOf: (word: Word) => string) {
+  let found: { entries: Entry[]; last: number; end: number } | undefined;
+  for (let [last, key] = [first, ""], word; (word = words[last]); last++) {
+    const entries = lexicon.get((key += `${keyOf(word)} `));
+    if (!entries) break;
+    if (entries.length > 0 && !words[last + 1]?.isTied) found = { entries, last, end: word.end };
+  }
+  return found;
 }
 
-/** Every name and, with no entries, every start of a name. */
-async function buildLexicon(entries: Entry[]): Promise<Map<string, Entry[]>> {
-  const lexicon = new Map<string, Entry[]>();
-  const add = (keys: string[], entry: Entry) => {
-    let name = "";
-    for (const key of keys) {
-      if (!lexicon.has((name += key))) lexicon.set(name, []);
+async function buildLexicon(entries: Entry[], isUse: boolean): Promise<Lexicon> {
+  const lexicon: Lexicon = new Map();
+  const add = (form: string, entry: Entry) => {
+    let start = "";
+    for (const key of form.split(" ")) {
+      if (!lexicon.has((start += `${key} `))) lexicon.set(start, []);
     }
-    lexicon.get(name)?.push(entry);
+    const named = lexicon.get(start);
+    if (named?.at(-1) !== entry) named?.push(entry);
   };
-  const names = await mapPaced(entries, (entry) => {
-    const spellings = namesOf(entry).map(keysOf);
-    for (const keys of spellings) add(keys, entry);
-    return { entry, spellings };
+  const exact = new Set<string>();
+  const inflections = await mapPaced(entries, (entry) => {
+    const forms = formsOf(entry);
+    const own = isUse ? [] : [keysOf(entry.term).join(" ")];
+    for (const name of [...own, ...forms.flatMap(({ names }) => names)]) {
+      add(name, entry);
+      exact.add(name);
+    }
+    return { entry, forms: forms.flatMap(({ inflected }) => inflected) };
   });
   // A form that is a term in its own right means that term.
-  const exact = new Set(names.flatMap(({ spellings }) => spellings.map((keys) => keys.join(""))));
-  await mapPaced(names, ({ entry, spellings }) => {
-    for (const keys of spellings.flatMap(inflect)) {
-      if (!exact.has(keys.join(""))) add(keys, entry);
-    }
+  await mapPaced(inflections, ({ entry, forms }) => {
+    for (const form of forms) if (!exact.has(form)) add(form, entry);
   });
   return lexicon;
-}
-
-/** A term with a formula is spelt one way in TeX and another once it is rendered. */
-function namesOf({ term, html, aliases = [] }: Entry): string[] {
-  if (!html) return [term, ...aliases];
-  const rendered = parseInert(html);
-  for (const math of rendered.querySelectorAll("math")) {
-    math.replaceWith(`\\(${spellFormula(math)}\\)`);
-  }
-  return [term, rendered.textContent, ...aliases];
-}
-
-/** In "degree of freedom" it is the word before "of" that has a number. */
-function inflect(keys: string[]): string[][] {
-  const head = (keys.indexOf("of ") > 0 ? keys.indexOf("of ") : keys.length) - 1;
-  const word = keys[head]?.trim() ?? "";
-  return ENDINGS.filter(([ending]) => /^\p{L}{3}/u.test(word) && ending.test(word)).map(
-    ([ending, other]) =>
-      keys.map((key, index) => (index === head ? `${word.replace(ending, other)} ` : key)),
-  );
-}
-
-/** Each key ends in a space, so that a run of them is their concatenation. */
-function keysOf(text: string): string[] {
-  return [...text.matchAll(TOKEN)].map(([token, tex]) =>
-    tex ? `$${spellFormula(tex)} ` : wordKey(token),
-  );
-}
-
-function wordKey(word: string): string {
-  return `${word.normalize("NFKC").toLowerCase().replaceAll("\u00ad", "")} `;
-}
-
-async function tokenize(passage: Passage): Promise<Token[]> {
-  const tokens: Token[] = [];
-  for (const { 0: text, index: start } of passage.text.matchAll(PASSAGE_TOKEN)) {
-    if (isDue()) await pause();
-    const end = start + text.length;
-    const [piece] = text.startsWith("$") ? piecesOf({ passage, start, end }) : [];
-    const isWord = !piece || piece.kind === "prose";
-    tokens.push({ key: isWord ? wordKey(text) : `$${piece.spelling ?? ""} `, start, end });
-  }
-  return tokens;
 }

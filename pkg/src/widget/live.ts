@@ -1,14 +1,15 @@
 import type { Entry } from "../cards/terms.js";
 import type { PageModel } from "../model.js";
-import type { Span } from "../types.js";
+import type { OutlinedTerm } from "../outline.js";
 import { excerptAround, markupOf } from "./excerpt.js";
-import { History } from "./history.js";
+import { respell } from "./forms.js";
+import { History, type ScoredOutline } from "./history.js";
 import { findTerms } from "./lexicon.js";
-import { cutsMachineText } from "./machine-text.js";
 import { isDue, mapPaced, pause } from "./pace.js";
 import { hasWords, type Passage, piecesOf, type Place, textOf } from "./passages.js";
 import type { Defined, Findings, Source } from "./source.js";
 import { isUnlisted } from "./visibility.js";
+import { keysOf } from "./words.js";
 
 /** Characters a call: about a screenful, and too few to start more workers on someone's page. */
 const BATCH_LENGTH = 1500;
@@ -26,12 +27,14 @@ export interface Tagging {
   onFound: (place: Place) => void;
 }
 
+type Found = Place & OutlinedTerm & { score: number };
+
 /** Terms from a model that runs in this browser. */
 export class LiveSource implements Source {
   readonly #tagging: Tagging;
   readonly #history = new History(`definienda ${new URL(".", import.meta.url).href}`);
   /** By a passage's text and emphasis, so that whatever a page moves or renders again is not read again. */
-  #spans = new Map<string, Span[]>();
+  #outlines = new Map<string, ScoredOutline>();
   #page?: string;
   /** Whether the page is read with its emphasis, and how much text it had when the model said so. */
   #isTrusted = false;
@@ -49,12 +52,15 @@ export class LiveSource implements Source {
     if (!(await this.#read(passages, isOutdated))) return undefined;
 
     const here = await this.#describe(passages, page);
-    const spans = new Map(
-      passages.map((passage) => [this.#keyOf(passage), this.#spansOf(passage) ?? []]),
-    );
-    if (this.#spans.size > spans.size + REMEMBERED_PASSAGES) this.#spans = new Map(spans);
+    const outlines = new Map<string, ScoredOutline>();
+    for (const key of passages.map((passage) => this.#keyOf(passage))) {
+      const outline = this.#outlines.get(key);
+      if (outline) outlines.set(key, outline);
+    }
+    if (this.#outlines.size > outlines.size + REMEMBERED_PASSAGES)
+      this.#outlines = new Map(outlines);
     if (page === currentPage()) {
-      const reading = { model: this.#tagging.fingerprint, isTrusted: this.#isTrusted, spans };
+      const reading = { model: this.#tagging.fingerprint, isTrusted: this.#isTrusted, outlines };
       const entries = await worthCarrying(here, passages);
       await this.#history.record({ page, entries, isUnlisted: isUnlisted() }, reading);
     }
@@ -70,25 +76,24 @@ export class LiveSource implements Source {
     const reading = await this.#history.reading(page);
     if (reading?.model !== this.#tagging.fingerprint) return;
     this.#isTrusted = !!reading.isTrusted;
-    for (const [key, spans] of reading.spans) this.#spans.set(key, spans);
+    for (const [key, outline] of reading.outlines ?? []) this.#outlines.set(key, outline);
   }
 
-  #inputOf({ text, emphasis }: Passage) {
-    return { text, emphasis: this.#isTrusted ? emphasis : undefined };
+  #inputOf({ text, emphasis, marked }: Passage) {
+    return { text, marked, emphasis: this.#isTrusted ? emphasis : undefined };
   }
 
-  #keyOf({ text, emphasis }: Passage): string {
-    return [this.#isTrusted, emphasis, text].join(" ");
+  #keyOf({ text, emphasis, marked }: Passage): string {
+    return [this.#isTrusted, emphasis, marked, text].join(" ");
   }
 
-  #spansOf(passage: Passage): Span[] | undefined {
-    return this.#spans.get(this.#keyOf(passage));
-  }
+  readonly #outlineOf = (passage: Passage) => this.#outlines.get(this.#keyOf(passage));
 
   /** Runs the model on new passages, those nearest the screen first. Tells whether it read all. */
   async #read(passages: Passage[], isOutdated: () => boolean): Promise<boolean> {
     const { load, minScore, onFound } = this.#tagging;
-    const isUnread = (passage: Passage) => !this.#spansOf(passage) && hasWords(passage);
+    const isUnread = (passage: Passage) =>
+      !this.#outlineOf(passage) && (hasWords(passage) || !!passage.marked?.length);
     if (!passages.some(isUnread)) return true;
     await mapPaced(passages, (passage) => this.#placesIn(passage).map(onFound));
     const model = await load();
@@ -112,8 +117,13 @@ export class LiveSource implements Source {
       const inputs = new Map(
         batch.filter(isUnread).map((passage) => [this.#keyOf(passage), this.#inputOf(passage)]),
       );
-      const results = inputs.size > 0 ? await model.tagBlocks([...inputs.values()], minScore) : [];
-      [...inputs.keys()].forEach((key, index) => this.#spans.set(key, results[index] ?? []));
+      const blocks = [...inputs.values()];
+      const spans = blocks.length > 0 ? await model.tagBlocks(blocks, minScore) : [];
+      const outlines = await model.outline(blocks, spans);
+      [...inputs.keys()].forEach((key, index) => {
+        const [outline, scores] = [outlines[index], spans[index]?.map(({ score }) => score) ?? []];
+        if (outline) this.#outlines.set(key, { ...outline, scores });
+      });
       await mapPaced(
         batch.flatMap((passage) => this.#placesIn(passage)),
         onFound,
@@ -122,19 +132,35 @@ export class LiveSource implements Source {
     return unread.length === 0;
   }
 
-  /** Code stands in a passage as a formula, which keeps its sentence whole, but is never a term. */
-  #placesIn(passage: Passage): (Place & { score: number })[] {
-    return (this.#spansOf(passage) ?? [])
-      .map(({ start, end, score }) => ({ passage, start, end, score }))
-      .filter((place) => piecesOf(place).every(({ kind }) => kind !== "code"))
-      .filter((place) => !cutsMachineText(place));
+  /** Code stands in a passage as a formula, which keeps its sentence whole. Only an author makes it a term. */
+  #placesIn(passage: Passage): Found[] {
+    const { terms = [], scores = [] } = this.#outlineOf(passage) ?? {};
+    return terms
+      .map((term) => ({ ...term, passage, score: scores[term.found ?? -1] ?? 1 }))
+      .filter((place) => place.found === null || (!passage.isHeading && !hasCode(place)));
+  }
+
+  /** The author's terms, and of the model's those that are new to their section. */
+  async #definitionsIn(passages: Passage[]): Promise<Found[][]> {
+    const keyOf = (place: Place) => [place.passage.section, ...keysOf(textOf(place))].join(" ");
+    const places = await mapPaced(passages, (passage) => this.#placesIn(passage));
+    const defined = new Set(
+      await mapPaced(
+        places.flat().filter(({ found }) => found === null),
+        keyOf,
+      ),
+    );
+    const isNew = (key: string) => !defined.has(key) && !!defined.add(key);
+    return mapPaced(places, (own) =>
+      own.filter((place) => place.found === null || isNew(keyOf(place))),
+    );
   }
 
   async #describe(passages: Passage[], page: string): Promise<Defined[]> {
     const here: Defined[] = [];
     const counts = new Map<string, number>();
-    for (const [index, passage] of passages.entries()) {
-      for (const place of this.#placesIn(passage)) {
+    for (const [index, places] of (await this.#definitionsIn(passages)).entries()) {
+      for (const place of places) {
         if (isDue()) await pause();
         const term = textOf(place);
         const slug = (term.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-");
@@ -142,13 +168,37 @@ export class LiveSource implements Source {
         counts.set(slug, count);
         const fragment = page.includes("#") ? "" : `#term-${slug}${count > 1 ? `-${count}` : ""}`;
         const url = new URL(page + fragment).href;
-        const html = excerptAround(place, passages, index, this.#tagging.ignore);
-        const definition = { text: "", html, url, title: document.title.slice(0, TITLE_LENGTH) };
-        here.push({ ...place, entry: { term, html: markupOf(place), definition } });
+        const { passage, start, end, score } = place;
+        const excerpt = excerptAround(place.sentence, index, {
+          passages,
+          outlineOf: this.#outlineOf,
+          ignore: this.#tagging.ignore,
+        });
+        const definition = {
+          text: "",
+          ...excerpt,
+          url,
+          title: document.title.slice(0, TITLE_LENGTH),
+        };
+        // Rust has seen only the stand-ins for formulas and code.
+        const forms = hasCode(place)
+          ? undefined
+          : respell(place.forms, passage.text.slice(start, end), term);
+        here.push({
+          passage,
+          start,
+          end,
+          score,
+          entry: { term, html: markupOf(place), forms, definition },
+        });
       }
     }
     return here;
   }
+}
+
+function hasCode(place: Place): boolean {
+  return piecesOf(place).some(({ kind }) => kind === "code");
 }
 
 /** A fragment is part of the page's address where a router keeps its path there. */

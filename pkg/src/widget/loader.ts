@@ -7,8 +7,8 @@ import { downloadManifest } from "../worker/download.js";
 import type { Glossary } from "./glossary.js";
 import type { Options } from "./options.js";
 
-/** The size of the CPU and WebGPU builds, which the Makefile fills in. */
-declare const WASM_BYTES: { cpu: number; webgpu: number };
+/** The size of the CPU and WebGPU builds and of prose.wasm, which the Makefile fills in. */
+declare const WASM_BYTES: { cpu: number; webgpu: number; prose: number };
 
 /** Is in localStorage for as long as a load is under way, and stays there if the tab dies. */
 const LOADING = "definienda-loading";
@@ -28,7 +28,7 @@ export class Loader {
     this.fingerprint = JSON.stringify({ ...parsed, probe: null, minScore: options.minScore });
     this.#options = options;
     this.#manifestUrl = manifestUrl;
-    this.#bytes = parsed.files.reduce((sum, { bytes }) => sum + bytes, wasm);
+    this.#bytes = parsed.files.reduce((sum, { bytes }) => sum + bytes, wasm + WASM_BYTES.prose);
   }
 
   /** Fetches only the manifest. */

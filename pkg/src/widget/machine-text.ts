@@ -2,6 +2,7 @@
 
 import { TEX } from "./formulas.js";
 import type { Passage, Place } from "./passages.js";
+import rules from "./word-rules.json" with { type: "json" };
 
 export const SCRIPT_INPUT =
   ".mermaid,.language-mermaid,.plantuml,.graphviz,.wavedrom,.vega,.vega-lite,.vegalite," +
@@ -9,20 +10,7 @@ export const SCRIPT_INPUT =
   ".smiles,.geojson,.asciimath,.sage,.sagecell,.CodeMirror,.cm-editor,.monaco-editor," +
   ".ace_editor,[data-markdown],py-script,py-config,py-repl,math-field,md-block,zero-md";
 
-/** Bounded, so that a long run of such signs takes no quadratic time. */
-const NAME = String.raw`[\w@./\\:=+~#-]{0,200}`;
-const IN_PROSE = new RegExp(
-  [
-    // A template's expression, AsciiMath, and TeX outside a formula.
-    /\{\{[^{}]*\}\}|\{%[^{}]*%\}|\$\{[^{}]*\}|`[^`'\s][^`']*`|\\[a-z]+\{[^{}]*\}/.source,
-    /\b(?:[a-z]{1,20}:\/\/|www\.|mailto:|doi:|urn:)\S*[\w/]/.source,
-    // A mail address, a file's name, a path, an identifier or a setting.
-    String.raw`(?<!\w)${NAME}(?:\w[_=\\]\w|(?:@|::)\w|\.[a-z]{2}|/${NAME}/|\w\(\))(?:${NAME}\w)?`,
-    // An option, a tag, or a path from the root.
-    String.raw`\B(?:--|[#/_])\w(?:${NAME}\w)?`,
-  ].join("|"),
-  "g",
-);
+const IN_PROSE = new RegExp(rules.machineText, "g");
 
 const found = new WeakMap<Passage, [number, number][]>();
 

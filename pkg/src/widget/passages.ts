@@ -2,19 +2,28 @@
 
 import type { Emphasis } from "../types.js";
 import { emphasisOf } from "./emphasis.js";
-import { FORMULA, spellFormula, TEX } from "./formulas.js";
+import { endsSentence, FORMULA, spellFormula, TEX } from "./formulas.js";
 import { looksLikeScriptInput, SCRIPT_INPUT } from "./machine-text.js";
+import { MARKED_TERM, markedIn } from "./marked.js";
 import { isDue, mapPaced, pause } from "./pace.js";
 import { isHidden } from "./visibility.js";
 
 const NOT_PROSE =
   "script,style,noscript,template,nav,[role=navigation],button,select,textarea,svg,iframe," +
   "[contenteditable]:not([contenteditable=false]),rt,.headerlink,.MathJax_Preview," +
+  // What PreTeXt, LaTeXML, bookdown and Tufte CSS put around the prose.
+  ".autopermalink,#latex-macros,.ptx-content-footer,.ptx-page-footer,.ptx-footnote__number,a.fn-knowl," +
+  ".ltx_tag_equation,.ltx_eqn_eqno,li > .ltx_tag_item,.ltx_ERROR,.ltx_page_header,.ltx_page_footer," +
+  ".ltx_rdf,.ltx_note_mark,.ltx_tag_note,.ltx_note_type,.anchor-section,.book-header,a.navigation," +
+  ".margin-toggle,.sidenote-number,.footnote-back,.footnote-backref," +
   `datalist,output,${SCRIPT_INPUT}`;
-const CODE = "code,kbd,samp,tt";
+/** These stand inside a sentence, and are no part of it. */
+export const INLINE_NOTE =
+  ".ltx_note,.ptx-footnote,span.sidenote,span.marginnote,span.footnote,span.aside,span.column-margin";
+const CODE = "code,kbd,samp,tt,.ltx_listing,.ltx_verbatim,.ltx_lstlisting";
 const HEADING = "h1,h2,h3,h4,h5,h6";
 /** These already do something when they are pointed at. */
-const INTERACTIVE = "a[href],abbr,dfn,label,summary";
+const INTERACTIVE = `a[href],abbr,acronym,span[title],label,summary,${MARKED_TERM}`;
 const INLINE = "b,cite,del,dfn,em,i,ins,mark,q,s,small,strong,sub,sup,u,var,wbr,abbr";
 /** Only their style says whether these part words. So does that of custom elements. */
 const STYLED = /^(span|a|font|time|data|bdi|ruby)$|-/;
@@ -42,6 +51,12 @@ export interface Passage {
   text: string;
   pieces: Piece[];
   emphasis?: Emphasis;
+  /** The terms that the author has marked. */
+  marked?: [number, number][];
+  /** A heading is read only for those. */
+  isHeading?: boolean;
+  /** How many of the passages after it are notes that stand inside it. */
+  notes?: number;
 }
 
 /** A slice of a passage. */
@@ -65,7 +80,10 @@ export async function readPassages(
     if (hidden) onHidden(hidden);
     else await reader.readBlock(root, false);
   }
-  await mapPaced(reader.passages, (passage) => (passage.emphasis = emphasisOf(passage)));
+  await mapPaced(reader.passages, (passage) => {
+    passage.emphasis = emphasisOf(passage);
+    passage.marked = markedIn(passage);
+  });
   return reader.passages;
 }
 
@@ -112,13 +130,15 @@ class Reader {
       this.#partWords();
     } else if (isHidden(node)) {
       this.#onHidden(node);
+    } else if (node.matches(INLINE_NOTE)) {
+      await this.#readNote(node, isInteractive);
     } else if (node.matches(FORMULA)) {
       this.#addFormula(block, whole, spellFormula(node));
     } else if (node.matches(CODE)) {
       this.#add(block, "$x$", { ...whole, kind: "code" });
     } else if (node.matches(`pre,${HEADING}`)) {
-      if (node.localName !== "pre") this.#section += 1;
       this.#open = undefined;
+      if (node.localName !== "pre") await this.#readHeading(node);
     } else {
       const display = displayOf(node);
       if (!/^(inline|contents|none|ruby)/.test(display)) return this.readBlock(node, isInteractive);
@@ -127,6 +147,22 @@ class Reader {
       await this.#readChildren(node, block, isInteractive);
       if (isBox) this.#partWords();
     }
+  }
+
+  async #readNote(note: Element, isInteractive: boolean): Promise<void> {
+    const [holder, first] = [this.#open, this.passages.length];
+    this.#partWords();
+    await this.readBlock(note, isInteractive);
+    if (holder) holder.notes = (holder.notes ?? 0) + this.passages.length - first;
+    this.#open = holder;
+  }
+
+  async #readHeading(heading: Element): Promise<void> {
+    this.#section += 1;
+    if (!heading.querySelector(MARKED_TERM)) return;
+    const first = this.passages.length;
+    await this.readBlock(heading, true);
+    for (const passage of this.passages.slice(first)) passage.isHeading = true;
   }
 
   async #readText(node: Text, block: Element, isInteractive: boolean): Promise<void> {
@@ -153,7 +189,7 @@ class Reader {
    */
   #addFormula(block: Element, source: Omit<Piece, "kind" | "start" | "end">, spelling: string) {
     const letter = /^[a-z\d]$/i.test(spelling) ? spelling : "x";
-    const stop = spelling.endsWith(".") ? "." : "";
+    const stop = endsSentence(spelling) ? "." : "";
     this.#add(block, `$${letter}$${stop}`, { ...source, kind: "formula", spelling });
   }
 
@@ -217,12 +253,13 @@ export function rangeOf(place: Place): Range {
   return range;
 }
 
-/** A place's text, with each formula spelt out between dollar signs. */
+/** A place's text, with its code written out and each formula between dollar signs. */
 export function textOf(place: Place): string {
   let [text, from] = ["", place.start];
-  for (const { spelling, start, end } of piecesOf(place)) {
-    if (spelling === undefined) continue;
-    text += `${place.passage.text.slice(from, start)}$${spelling}$`;
+  for (const { kind, node, spelling, start, end } of piecesOf(place)) {
+    if (kind === "prose") continue;
+    const written = spelling === undefined ? node.textContent : `$${spelling}$`;
+    text += place.passage.text.slice(from, start) + written;
     from = end;
   }
   return (text + place.passage.text.slice(from, place.end)).replace(/\s+/g, " ");

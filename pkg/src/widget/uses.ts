@@ -18,9 +18,17 @@ export async function findUses(passages: Passage[], { here, elsewhere }: Finding
   const compare = (a: Place, b: Place) =>
     (order.get(a.passage) ?? 0) - (order.get(b.passage) ?? 0) ||
     (a.end <= b.start ? -1 : Number(b.end <= a.start));
+  /** Whether a match is before the blocks of a definition (-1), in them (0) or after them (1). */
+  const sideOf = (match: Place, entry: Entry) => {
+    const place = places.get(entry);
+    if (!place) return 1;
+    const [before, after] = entry.definition.reach ?? [0, 0];
+    const distance = (order.get(match.passage) ?? 0) - (order.get(place.passage) ?? 0);
+    return distance < -before ? -1 : Number(distance > after);
+  };
 
   const uses: Use[] = [];
-  const lastSections = new Map<Entry, number>();
+  const lastSections = new Map<Entry | undefined, number>();
   let ahead = 0;
   await mapPaced(await findTerms(passages, [...elsewhere, ...places.keys()]), (match) => {
     const side = () => {
@@ -28,17 +36,19 @@ export async function findUses(passages: Passage[], { here, elsewhere }: Finding
       return defined ? compare(defined, match) : 1;
     };
     while (side() < 0) ahead += 1;
-    const isDefinition = side() === 0;
-    if (isDefinition || piecesOf(match).some(({ isInteractive }) => isInteractive)) return;
+    if (side() === 0) return;
 
-    const isEarlier = (entry: Entry) => {
-      const place = places.get(entry);
-      return !place || compare(place, match) < 0;
-    };
-    const entry = match.entries.filter(isEarlier).at(-1);
+    const entry =
+      match.entries.filter((entry) => sideOf(match, entry) >= 0).at(-1) ??
+      match.entries.find(({ definition }) => definition.glossary);
     if (!entry) return;
-    const isMarked = lastSections.get(entry) !== match.passage.section;
-    lastSections.set(entry, match.passage.section);
+    // A definition's own text is not underlined. The author's link or tooltip serves its section.
+    const isQuoted = sideOf(match, entry) === 0;
+    const isMarked = !isQuoted && lastSections.get(match.entries[0]) !== match.passage.section;
+    if (isMarked) lastSections.set(match.entries[0], match.passage.section);
+    const place = places.get(entry);
+    if (isQuoted && place && compare(match, place) < 0) return;
+    if (piecesOf(match).some(({ isInteractive }) => isInteractive)) return;
     if (isMarked || !entry.everyday) uses.push({ ...match, entry, isMarked });
   });
   return uses;

@@ -5,8 +5,7 @@ import { Content } from "./content.js";
 import glossaryStyles from "./glossary.css";
 import { Glossary } from "./glossary.js";
 import { addHighlight, highlight, removeHighlights } from "./highlights.js";
-import { LiveSource } from "./live.js";
-import { Loader } from "./loader.js";
+import type { Loader } from "./loader.js";
 import { Navigation } from "./navigation.js";
 import type { Options } from "./options.js";
 import { mapPaced } from "./pace.js";
@@ -66,8 +65,9 @@ export class Widget {
   async #openSource(): Promise<Source> {
     const { terms, minScore, ignore } = this.#options;
     if (terms) return BuiltSource.load(terms);
-    const loader = (this.#loader = await Loader.prepare(this.#options));
-    return new LiveSource({
+    const live = await import("definienda-live");
+    const loader = (this.#loader = await live.Loader.prepare(this.#options));
+    return new live.LiveSource({
       fingerprint: loader.fingerprint,
       minScore,
       ignore,

@@ -1,15 +1,18 @@
 // The worker: it holds one model and answers the page's requests.
 
 import init, { type Located, type Predictor } from "definienda-wasm";
-import { DefiniendaError, messageOf } from "../errors.js";
+import { messageOf } from "../errors.js";
 import type { LoadRequest, ModelInfo, Reply, Request, ResultOf } from "../protocol.js";
 import type { Progress, Span } from "../types.js";
 import { fetchBundle } from "./bundle.js";
-import { downloadManifest, fetchFile } from "./download.js";
+import { downloadManifest } from "./download.js";
 import { watchGpu } from "./gpu.js";
 import { readBundle, readManifest } from "./local.js";
+import { startModule } from "./module.js";
+import { Prose } from "./prose.js";
 
 let predictor: Predictor;
+let prose: Prose;
 
 addEventListener("message", ({ data }: MessageEvent<Request>) => {
   answer(data).then((result) => {
@@ -36,6 +39,17 @@ async function answer(request: Request): Promise<ResultOf<Request>> {
       const results = await predictor.tag(texts, emphasisJson, areBlocks, minScore);
       return texts.map((text, index) => toSpans(text, results[index]));
     }
+    case "tagDocuments": {
+      const results: Span[][] = [];
+      for (const text of request.texts) {
+        results.push(
+          toSpans(text, await prose.tag(predictor, text, request.from, request.minScore)),
+        );
+      }
+      return results;
+    }
+    case "outline":
+      return prose.outline(request.blocks, request.termsJson);
     case "trusts":
       return predictor.trusts(request.blocks, request.emphasisJson);
     case "classify":
@@ -50,12 +64,13 @@ async function answer(request: Request): Promise<ResultOf<Request>> {
 
 async function load(request: LoadRequest): Promise<ModelInfo> {
   const { source } = request;
+  prose = new Prose(new URL(request.proseUrl));
   const [manifest] = await Promise.all([
     request.manifest ??
       ("files" in source
         ? readManifest(source.files)
         : downloadManifest(new URL(source.manifestUrl))),
-    startRuntime(new URL(request.wasmUrl)),
+    startModule(init, new URL(request.wasmUrl)),
   ]);
   const report = (progress: Progress) => {
     reply({ type: "progress", progress });
@@ -70,20 +85,12 @@ async function load(request: LoadRequest): Promise<ModelInfo> {
   return { task, labels, entityLabels, readsByParagraph, manifest, isCached };
 }
 
-async function startRuntime(url: URL): Promise<void> {
-  const response = await fetchFile(url);
-  try {
-    await init({ module_or_path: response });
-  } catch (error) {
-    throw new DefiniendaError("runtime", `${url.href}: ${messageOf(error)}`);
-  }
-}
-
 function toSpans(text: string, found: Located[] = []): Span[] {
-  return found.map(({ start, end, label, score }) => ({
+  return found.map(({ start, end, term, label, score }) => ({
     start,
     end,
     text: text.slice(start, end),
+    term,
     label,
     score,
   }));

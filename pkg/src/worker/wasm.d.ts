@@ -14,6 +14,7 @@ declare module "definienda-wasm" {
     end: number;
     label: string;
     score: number;
+    term: string;
   }
 
   export class Loader {
@@ -53,5 +54,22 @@ declare module "definienda-wasm" {
     ): Promise<{ head: number; tail: number; label: string; score: number }[]>;
     nearMisses(text: string): Promise<Located[]>;
     profile(texts: readonly string[]): Promise<string>;
+  }
+}
+
+// The surface of prose/web.
+declare module "definienda-prose-wasm" {
+  export default function init(options: { module_or_path: Response }): Promise<unknown>;
+
+  /** From the JSON of each block's `[marked, found]` ranges, that of its outline. */
+  export function outline(blocks: readonly string[], termsJson: string): string;
+
+  export class Source {
+    /** Throws a string if the source can't be read. */
+    constructor(source: string, from: string);
+    blocks(): string;
+    /** From the JSON of each block's spans, that of the source's. */
+    place(spansJson: string): string;
+    free(): void;
   }
 }

@@ -1,9 +1,13 @@
 //! How much of a page is the definition of a term: its box, or its sentence and what completes that.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::read::html::{Fragment, GAP, InsetKind, NodeId, Passage, Prose, Role, Typesetter};
 use crate::sentences::Sentences;
+use crate::word_rules::{DEFINITION_TITLE, compile};
 
 /// The most of a page that one definition takes, in bytes of text.
 const LIMIT: usize = 3000;
@@ -160,8 +164,8 @@ pub(super) fn is_titled_definition(block: &str) -> bool {
 }
 
 fn is_definition_title(text: &str) -> bool {
-    let word = text.trim_start_matches(GAP).split(|character: char| !character.is_alphabetic()).next();
-    word.is_some_and(|word| ["definition", "definitions"].iter().any(|title| word.eq_ignore_ascii_case(title)))
+    static TITLE: LazyLock<Regex> = LazyLock::new(|| compile(DEFINITION_TITLE));
+    TITLE.is_match(text.trim_start_matches(GAP))
 }
 
 impl Passage {

@@ -13,8 +13,6 @@ pub struct Outline {
     pub last: Sentence,
     /// Whether it starts in the middle of a sentence.
     pub continues: bool,
-    /// Whether it starts with the title of a definition.
-    pub is_titled: bool,
     /// In order.
     pub terms: Vec<DefinedTerm>,
 }
@@ -59,6 +57,6 @@ impl Outline {
         let mut terms = Vec::from_iter(places.filter_map(term));
         terms.sort_by_key(|term| term.range.start);
         let (first, last) = (sentence(sentences.first()), sentence(sentences.last()));
-        Self { first, last, continues: sentences.continues(), is_titled, terms }
+        Self { first, last, continues: sentences.continues(), terms }
     }
 }
