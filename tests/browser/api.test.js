@@ -16,7 +16,7 @@ story("a developer loads a model and tags a text", {}, async (visit) => {
   assert.equal(spans.length, nativeSpans.length);
   for (const [index, { score, ...span }] of spans.entries()) {
     const { score: nativeScore, ...nativeSpan } = nativeSpans[index];
-    assert.deepEqual(span, nativeSpan);
+    assert.deepEqual(span, { term: nativeSpan.text, ...nativeSpan });
     assert.ok(Math.abs(score - nativeScore) < 0.02, `${score} is far from ${nativeScore}`);
   }
 });
