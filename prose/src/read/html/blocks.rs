@@ -1,6 +1,9 @@
 //! A page as a document's blocks.
 
-use super::{Passage, Prose, Roles, Tree};
+use super::passage::Passage;
+use super::prose::Prose;
+use super::roles::Roles;
+use super::tree::Tree;
 use crate::document::{Block, BlockRole};
 use crate::error::Result;
 

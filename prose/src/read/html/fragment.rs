@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use html_escape::encode_text;
 
-use super::formula::Typesetter;
-use super::passage::{GAP, InsetKind, Part};
+use super::passage::{GAP, Inset, InsetKind, Part};
 use super::prose::Prose;
 use super::tree::{NodeId, Tree};
+use super::typesetter::Typesetter;
 
 /// The elements that are kept, without their attributes.
 const KEPT: &[&str] = &[
@@ -75,6 +75,20 @@ impl Prose {
             writer.fragment.html.push(' ');
         }
         writer.finish()
+    }
+}
+
+impl Typesetter {
+    /// Plain text with TeX in it.
+    pub fn text(&self, text: &str) -> Fragment {
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let (mut html, mut written) = (String::new(), 0);
+        for formula in Inset::find(&text) {
+            html += &encode_text(&text[written..formula.range.start]);
+            self.write(&formula, None, &mut html);
+            written = formula.range.end;
+        }
+        Fragment { html: html + &encode_text(&text[written..]), text }
     }
 }
 

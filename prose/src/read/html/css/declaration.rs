@@ -1,6 +1,6 @@
 //! The ways in which CSS hides an element.
 
-use super::Item;
+use super::syntax::Item;
 
 /// How far off the screen an element must lie to count as hidden, in any unit.
 const FAR: f32 = -999.0;

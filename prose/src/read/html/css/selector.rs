@@ -3,7 +3,7 @@
 use cssparser::{Parser, ParserInput, Token};
 use lol_html::Selector;
 
-use super::inside;
+use super::syntax::inside;
 
 /// The last word of a class, attribute or pseudo-class that changes as a page is used.
 const STATES: &str = "active checked closed collapsed current expanded focus hover loaded open opened ready revealed \
