@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use definienda_prose::document::BlockRole;
 use definienda_prose::read::latex::{self, Environment, Macros};
 
 use super::Settings;
@@ -9,17 +10,12 @@ use super::prose::{Block, words_in};
 use crate::corpus::input::line_counter;
 use crate::error::Result;
 
-/// What authors call the environment, when its declaration is not at hand.
-const NAMES: &[&str] = &["def", "defi", "defin", "definition", "definitions", "defn", "defns", "dfn"];
-
-/// Parts of the word for a definition in several languages, without the first syllable and its accent.
-const HEADINGS: &[&str] = &["finition", "finici", "finiz", "finiç", "finitie", "finicj", "пределени"];
-
 /// A definition is one block, with all its paragraphs and items.
 pub fn blocks(source: &str, macros: &Macros, settings: &Settings) -> Result<Vec<Block>> {
     let (mut blocks, mut open) = (Vec::<Block>::new(), None);
     let mut line_of = line_counter(source);
-    for paragraph in latex::read(source, macros, &settings.macros)? {
+    let paragraphs = latex::read(source, macros, &settings.macros)?;
+    for paragraph in paragraphs.iter().filter(|paragraph| paragraph.role != BlockRole::Note) {
         let definition = paragraph.environments.iter().find(|environment| is_definition(environment, settings));
         let definition = definition.filter(|_| !paragraph.is_heading).map(|definition| definition.start);
         if definition.is_none() || definition != open {
@@ -45,11 +41,6 @@ pub fn blocks(source: &str, macros: &Macros, settings: &Settings) -> Result<Vec<
     Ok(blocks)
 }
 
-fn is_definition(Environment { name, declared, .. }: &Environment, settings: &Settings) -> bool {
-    let (lower, declared) = (name.trim_end_matches('*').to_lowercase(), declared.to_lowercase());
-    // A declaration may choose amsthm's style `definition` for something else.
-    let declared = declared.replace("style{definition}", "");
-    settings.environments.contains(name)
-        || NAMES.iter().any(|known| lower == *known || declared.contains(&format!("\\begin{{{known}}}")))
-        || HEADINGS.iter().any(|heading| lower.contains(heading) || declared.contains(heading))
+fn is_definition(environment: &Environment, settings: &Settings) -> bool {
+    environment.role == Some(BlockRole::Definition) || settings.environments.contains(&environment.name)
 }

@@ -38,6 +38,7 @@ pub fn blocks_of_project<E: Display>(
     Ok(Project { blocks, included: arena.into_files(), missing })
 }
 
-fn block(Paragraph { prose, is_heading, emphasis, .. }: Paragraph) -> Block {
-    Block { prose, role: if is_heading { BlockRole::Heading } else { BlockRole::Paragraph }, emphasis }
+fn block(Paragraph { prose, is_heading, role, emphasis, .. }: Paragraph) -> Block {
+    // A caption in LaTeX yields no terms, which callers know by the role of a heading.
+    Block { prose, role: if is_heading { BlockRole::Heading } else { role }, emphasis }
 }

@@ -2,17 +2,24 @@
 
 use std::collections::HashMap;
 
-use super::tokens::{Kind, Token, Tokens, written};
+use super::acronyms::{self, Entry};
+use super::tokens::{Kind, Token, Tokens, settings, written};
 use crate::error::Result;
 
 /// A body with one of these is a program, which only TeX can run.
 const PROGRAMMING: &[&str] = &["\\if", "\\def", "\\let", "\\csname", "\\expandafter", "\\futurelet", "\\catcode", "@"];
+
+/// Stands for the code that begins an environment whose content is code, or is not printed.
+pub(super) const VERBATIM: &str = "\\verbatim";
+/// How much of the code that begins an environment is kept, in bytes, since each use gets a copy.
+const OPENING_LIMIT: usize = 1000;
 
 #[derive(Default)]
 pub struct Macros {
     commands: HashMap<String, Macro>,
     /// For a theorem its heading, and for another environment the code that begins it.
     environments: HashMap<String, String>,
+    entries: HashMap<String, Entry>,
 }
 
 pub(super) struct Macro {
@@ -25,6 +32,7 @@ pub(super) struct Macro {
 pub(super) enum Declaration {
     Command(String, Macro),
     Environment(String, String),
+    Entry(String, Entry),
     Other,
 }
 
@@ -36,7 +44,10 @@ impl Macros {
             // A fault is reported when the source is read as prose.
             match token.command().map(|command| declaration(command, &mut tokens)) {
                 Some(Ok(Some(Declaration::Command(name, declared)))) => _ = self.commands.insert(name, declared),
-                Some(Ok(Some(Declaration::Environment(name, title)))) => _ = self.environments.insert(name, title),
+                Some(Ok(Some(Declaration::Environment(name, title)))) => {
+                    self.environments.insert(name, title[..title.floor_char_boundary(OPENING_LIMIT)].to_owned());
+                }
+                Some(Ok(Some(Declaration::Entry(key, entry)))) => _ = self.entries.insert(key, entry),
                 _ => {}
             }
         }
@@ -53,17 +64,19 @@ impl Macros {
 pub(super) struct Declared<'a> {
     commands: HashMap<&'a str, &'a Macro>,
     environments: HashMap<&'a str, &'a str>,
+    entries: HashMap<&'a str, &'a Entry>,
     shared: &'a Macros,
 }
 
 impl<'a> Declared<'a> {
     pub fn over(shared: &'a Macros) -> Self {
-        Self { commands: HashMap::new(), environments: HashMap::new(), shared }
+        Self { commands: HashMap::new(), environments: HashMap::new(), entries: HashMap::new(), shared }
     }
 
     pub fn add(&mut self, macros: &'a Macros) {
         self.commands.extend(macros.commands.iter().map(|(name, declared)| (name.as_str(), declared)));
         self.environments.extend(macros.environments.iter().map(|(name, title)| (name.as_str(), title.as_str())));
+        self.entries.extend(macros.entries.iter().map(|(key, entry)| (key.as_str(), entry)));
     }
 
     /// A file may declare a command anew after including another that has it.
@@ -73,6 +86,10 @@ impl<'a> Declared<'a> {
 
     pub fn command(&self, name: &str) -> Option<&'a Macro> {
         self.commands.get(name).copied().or_else(|| self.shared.commands.get(name))
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&'a Entry> {
+        self.entries.get(key).copied().or_else(|| self.shared.entries.get(key))
     }
 
     pub fn environment(&self, name: &str) -> Option<&'a str> {
@@ -114,13 +131,21 @@ pub(super) fn declaration(command: &str, tokens: &mut Tokens) -> Result<Option<D
             Declaration::Environment(name, title)
         }
         "declaretheorem" => {
-            let (before, name, after) = (option(tokens), name(tokens)?, option(tokens));
-            let settings = before.or(after).unwrap_or_default();
-            let mut pairs = settings.split(',').filter_map(|setting| setting.split_once('='));
-            let title = pairs.find(|(key, _)| ["name", "title", "heading"].contains(&key.trim()));
-            Declaration::Environment(name, title.map_or("", |(_, title)| title).to_owned())
+            let (before, name, after) = (tokens.option(), name(tokens)?, tokens.option());
+            let settings = settings(&before.or(after).unwrap_or_default());
+            let title = settings.into_iter().find(|(key, _)| ["name", "title", "heading"].contains(&key.as_str()));
+            Declaration::Environment(name, title.map(|(_, title)| title).unwrap_or_default())
         }
-        _ => return Ok(None),
+        "excludecomment" | "excludeversion" => Declaration::Environment(name(tokens)?, VERBATIM.into()),
+        "lstnewenvironment" | "DefineVerbatimEnvironment" => {
+            let (name, ..) = (name(tokens)?, option(tokens), option(tokens), tokens.argument()?, tokens.argument()?);
+            Declaration::Environment(name, VERBATIM.into())
+        }
+        "newminted" => {
+            let (own, language, _) = (option(tokens), name(tokens)?, tokens.argument()?);
+            Declaration::Environment(own.unwrap_or(language + "code"), VERBATIM.into())
+        }
+        _ => return Ok(acronyms::declaration(command, tokens)?.map(|(key, entry)| Declaration::Entry(key, entry))),
     }))
 }
 

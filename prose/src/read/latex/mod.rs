@@ -3,12 +3,15 @@
 //! This is no TeX: it knows the common commands, and expands those of an author's own that only substitute. Any other
 //! command is taken to print its arguments.
 
+mod acronyms;
 mod blocks;
+mod conditionals;
 mod emphasis;
 mod files;
 mod macros;
 mod paragraph;
 mod reader;
+mod theorems;
 mod tokens;
 mod vocabulary;
 

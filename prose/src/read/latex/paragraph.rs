@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use crate::document::BlockRole;
 use crate::mapped::Mapped;
 
 #[derive(Default)]
@@ -11,7 +12,9 @@ pub struct Paragraph {
     pub prose: Mapped,
     /// Which file of a project it is from. The main one is 0.
     pub file: usize,
+    /// Whether it is a heading or a caption.
     pub is_heading: bool,
+    pub role: BlockRole,
     /// Those that it lies in, outermost first.
     pub environments: Vec<Rc<Environment>>,
     /// What is set in italics, in bold or underlined. These may nest.
@@ -26,6 +29,8 @@ pub struct Environment {
     pub name: String,
     /// For a theorem its heading, and for another of the author's environments the code that begins it.
     pub declared: String,
+    /// What its name or declaration says that it holds.
+    pub role: Option<BlockRole>,
     /// Where in the source it begins.
     pub start: usize,
 }

@@ -1,17 +1,22 @@
 //! Reading a document's prose, paragraph by paragraph.
 
+use std::collections::HashSet;
 use std::mem;
 use std::ops::Range;
 use std::rc::Rc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::acronyms::{Form, Usage};
+use super::conditionals::Conditionals;
 use super::emphasis::Emphasis;
 use super::files::{Files, Inclusion, MissingFile};
 use super::macros::{self, Declaration, Declared, Macro, Macros};
 use super::paragraph::{Environment, Paragraph};
+use super::theorems::role_of_environment;
 use super::tokens::{Kind, Token, Tokens, nesting, written};
 use super::vocabulary::{self, Command};
+use crate::document::BlockRole;
 use crate::error::Result;
 
 /// How deep macros are expanded, as one may call itself.
@@ -68,14 +73,34 @@ struct Reader<'a, 'f> {
     environments: Vec<Rc<Environment>>,
     emphasis: Emphasis,
     paragraph: Paragraph,
+    /// Tells this paragraph from the others.
+    serial: usize,
+    paragraphs_begun: usize,
     paragraphs: Vec<Paragraph>,
+    /// The paragraphs that open notes have interrupted, outermost first.
+    hosts: Vec<Host<'a>>,
+    /// They follow the paragraph that they were written in.
+    notes: Vec<Paragraph>,
+    conditionals: Conditionals,
+    /// The keys of the acronyms that have been spelt out.
+    used: HashSet<String>,
+}
+
+/// A paragraph that goes on after a note.
+struct Host<'a> {
+    paragraph: Paragraph,
+    emphasis: Emphasis,
+    serial: usize,
+    /// The one that opens the note.
+    brace: Token<'a>,
 }
 
 #[derive(Clone, Copy)]
 enum Style {
     Stressed,
     Named,
-    Heading,
+    Heading(BlockRole),
+    Note,
 }
 
 impl<'a, 'f: 'a> Reader<'a, 'f> {
@@ -90,7 +115,13 @@ impl<'a, 'f: 'a> Reader<'a, 'f> {
             environments: Vec::new(),
             emphasis: Emphasis::default(),
             paragraph: Paragraph::default(),
+            serial: 0,
+            paragraphs_begun: 0,
             paragraphs: Vec::new(),
+            hosts: Vec::new(),
+            notes: Vec::new(),
+            conditionals: Conditionals::default(),
+            used: HashSet::new(),
         }
     }
 
@@ -102,17 +133,25 @@ impl<'a, 'f: 'a> Reader<'a, 'f> {
         while let Some(token) = self.tokens.next() {
             self.read(&token)?;
         }
+        if let Some(host) = self.hosts.first() {
+            return Err(self.tokens.fault(&host.brace, "a brace is never closed"));
+        }
         self.end_paragraph();
         Ok(())
     }
 
-    /// Takes in a file's macros, and those of the files that it includes. Nothing here is printed.
+    /// Takes in a file's macros and switches, and those of the files that it includes. Nothing here is printed.
     fn read_preamble(&mut self, preamble: &'a str, own: &'a Macros) -> Result<()> {
         self.macros.add(own);
-        self.tokens = Tokens::new(if self.files.is_some() { preamble } else { "" });
+        self.tokens = Tokens::new(preamble);
+        let mut depth = 0;
         while let Some(token) = self.tokens.next() {
+            depth += nesting(&token);
             let Some(name) = token.command() else { continue };
-            if let Some(inclusion) = Inclusion::of(name) {
+            // A preamble may hold any program, so what looks like a fault in it is passed over.
+            if self.conditionals.read(&token, &mut self.tokens, depth > 0).unwrap_or(true) {
+                continue;
+            } else if let Some(inclusion) = Inclusion::of(name).filter(|_| self.files.is_some()) {
                 self.include(inclusion, &token, Self::read_preamble)?;
             } else if let Ok(Some(Declaration::Command(name, _))) = macros::declaration(name, &mut self.tokens) {
                 self.macros.restore(own, &name);
@@ -131,7 +170,10 @@ impl<'a, 'f: 'a> Reader<'a, 'f> {
         self.skip_arguments(0)?;
         let has_folder = matches!(inclusion, Inclusion::Import | Inclusion::Subimport);
         let (folder, name) = (if has_folder { self.path()? } else { String::new() }, self.path()?);
-        let Some(files) = self.files.as_mut().filter(|_| !name.is_empty()) else { return Ok(()) };
+        // The paragraph around a note must not go on in another file.
+        let Some(files) = self.files.as_mut().filter(|_| !name.is_empty() && self.hosts.is_empty()) else {
+            return Ok(());
+        };
         let opened = files.open(inclusion, &folder, &name).map_err(|cause| self.tokens.fault(token, cause))?;
         if let Some((file, macros)) = opened {
             let outer = mem::replace(&mut self.tokens, Tokens::new(""));
@@ -195,9 +237,17 @@ impl<'a, 'f: 'a> Reader<'a, 'f> {
         if vocabulary::ends_stress(name) || name == "mdseries" {
             self.end_emphasis(self.scope());
         }
-        // An author may well have an `\import` of their own.
-        if let Some(inclusion) = Inclusion::of(name).filter(|_| self.macros.command(name).is_none()) {
-            return self.include(inclusion, token, Self::read_file);
+        // An author may well have an `\import` or an `\ac` of their own.
+        if self.macros.command(name).is_none() {
+            if let Some(inclusion) = Inclusion::of(name) {
+                return self.include(inclusion, token, Self::read_file);
+            } else if let Some(usage) = Usage::of(name)
+                && ["{", "[", "*"].iter().any(|start| self.tokens.is_next(start))
+            {
+                return self.acronym(usage, token);
+            } else if self.conditionals.read(token, &mut self.tokens, !self.groups.is_empty())? {
+                return Ok(());
+            }
         }
         match name {
             "begin" => self.begin(token)?,
@@ -208,7 +258,7 @@ impl<'a, 'f: 'a> Reader<'a, 'f> {
                 let formula = self.tokens.argument()?;
                 self.paragraph.push(&format!("${}$", written(&formula).trim()), cover(token, formula.last()));
             }
-            "iffalse" => _ = self.tokens.find(|token| ["\\fi", "\\else"].contains(&token.text)),
+            "acresetall" | "glsresetall" => self.used = HashSet::new(),
             "endinput" => self.tokens = Tokens::new(""),
             _ => match (vocabulary::command(name), self.expandable(token)) {
                 (Some(command), _) => self.known(command, token)?,
@@ -254,14 +304,68 @@ impl<'a, 'f: 'a> Reader<'a, 'f> {
                 self.style_rest(Style::Stressed);
                 self.begin_emphasis();
             }
-            Command::Heading => {
+            Command::Heading | Command::Caption => {
                 self.skip_arguments(0)?;
                 self.end_paragraph();
-                self.styled_argument(Style::Heading)?;
+                let role = if command == Command::Caption { BlockRole::Caption } else { BlockRole::Heading };
+                self.styled_argument(Style::Heading(role))?;
             }
+            Command::Note => self.begin_note()?,
             Command::Verbatim => self.verbatim(),
+            Command::Code(arguments) => {
+                // A look ahead for options must not take the code's first sign for a comment.
+                self.tokens.is_verbatim = true;
+                self.skip_arguments(arguments)?;
+                self.verbatim();
+            }
         }
         Ok(())
+    }
+
+    fn acronym(&mut self, usage: Usage, token: &Token<'a>) -> Result<()> {
+        self.skip_arguments(0)?;
+        self.tokens.skip_spaces();
+        let Some(open) = self.tokens.eat("{") else { return Ok(()) };
+        let key = self.tokens.rest_of_group(&open)?;
+        // The closing brace follows the key, unless a macro has brought the two together.
+        let mut source = cover(token, key.last());
+        source.end += usize::from(token.depth == 0 && self.tokens.has_closing_brace_at(source.end));
+        let key = written(&key).trim().to_owned();
+        let entry = self.macros.entry(&key).filter(|_| token.depth < MACRO_DEPTH && self.allowance > 0);
+        let Some(entry) = entry else {
+            // Its declaration is not at hand. A key of plain words is mostly what is printed, and LaTeX shows "??".
+            let is_plain = usage.form != Form::Long && key.chars().all(|sign| sign.is_alphabetic() || sign == ' ');
+            self.paragraph.push(if is_plain { &key } else { "??" }, source);
+            return Ok(());
+        };
+        let is_first = usage.form == Form::Automatic && self.used.insert(key);
+        let printed = entry.printed(usage, is_first).into_iter().flat_map(Tokens::new).take(self.allowance);
+        let mut printed =
+            Vec::from_iter(printed.map(|own| Token { source: source.clone(), depth: token.depth + 1, ..own }));
+        self.allowance = self.allowance.saturating_sub(1 + printed.len());
+        if usage.is_capitalized && printed.first().is_some_and(|first| first.text.starts_with(char::is_lowercase)) {
+            self.paragraph.push(&printed.remove(0).text.to_uppercase(), source);
+        }
+        self.tokens.put_back(printed);
+        Ok(())
+    }
+
+    fn begin_note(&mut self) -> Result<()> {
+        self.skip_arguments(0)?;
+        self.tokens.skip_spaces();
+        let Some(brace) = self.tokens.eat("{") else { return Ok(()) };
+        self.open(&brace, Some(Style::Note))?;
+        let (paragraph, emphasis) = (mem::take(&mut self.paragraph), mem::take(&mut self.emphasis));
+        self.hosts.push(Host { paragraph, emphasis, serial: self.serial, brace });
+        self.end_paragraph();
+        Ok(())
+    }
+
+    fn end_note(&mut self) {
+        self.end_paragraph();
+        if let Some(host) = self.hosts.pop() {
+            (self.paragraph, self.emphasis, self.serial) = (host.paragraph, host.emphasis, host.serial);
+        }
     }
 
     /// A command with a capital and no argument mostly prints its own name, as `\LaTeX` does.
@@ -313,8 +417,11 @@ impl<'a, 'f: 'a> Reader<'a, 'f> {
         self.tokens.is_verbatim = true;
         self.tokens.eat("*");
         let closer = self.tokens.next().map_or("", |open| if open.kind == Kind::Open { "}" } else { open.text });
-        while let Some(token) = self.tokens.take_if(|token| token.text != closer && !token.text.contains(['\n', '\r']))
+        let mut depth = 0;
+        while let Some(token) =
+            self.tokens.take_if(|token| (token.text != closer || depth > 0) && !token.text.contains(['\n', '\r']))
         {
+            depth += if closer == "}" { nesting(&token) } else { 0 };
             self.print(if token.kind == Kind::Space { " " } else { token.text }, &token);
         }
         self.tokens.eat(closer);
@@ -381,7 +488,8 @@ impl<'a, 'f: 'a> Reader<'a, 'f> {
         let closer = format!("\\end{{{name}}}");
         let declared = self.macros.environment(&name).unwrap_or_default();
         let closes = |name: &str| self.macros.command(name).is_some_and(|found| found.body.contains(&closer));
-        match vocabulary::environment(&name) {
+        let is_verbatim = declared == macros::VERBATIM;
+        match if is_verbatim { vocabulary::Environment::NoProse } else { vocabulary::environment(&name) } {
             vocabulary::Environment::Formula => self.formula(token, &closer, if name == "math" { "$" } else { "$$" }),
             vocabulary::Environment::NoProse if self.tokens.skip_past(&closer, closes) => {
                 self.end_paragraph();
@@ -393,6 +501,7 @@ impl<'a, 'f: 'a> Reader<'a, 'f> {
                 self.check_depth(token)?;
                 self.end_paragraph();
                 self.environments.push(Rc::new(Environment {
+                    role: role_of_environment(&name, declared),
                     name,
                     declared: declared.into(),
                     start: token.source.start,
@@ -455,7 +564,7 @@ impl<'a, 'f: 'a> Reader<'a, 'f> {
     }
 
     fn here(&self) -> (usize, usize) {
-        (self.paragraphs.len(), self.paragraph.prose.text.len())
+        (self.serial, self.paragraph.prose.text.len())
     }
 
     fn open(&mut self, token: &Token, style: Option<Style>) -> Result<()> {
@@ -479,14 +588,15 @@ impl<'a, 'f: 'a> Reader<'a, 'f> {
         self.end_emphasis(self.scope() + 1);
         for (style, (paragraph, start)) in styles.into_iter().rev() {
             let range = Some(start..self.paragraph.prose.text.len());
-            let range = range.filter(|range| paragraph == self.paragraphs.len() && !range.is_empty());
+            let range = range.filter(|range| paragraph == self.serial && !range.is_empty());
             match style {
                 Style::Stressed => self.paragraph.stressed.extend(range),
                 Style::Named => self.paragraph.named.extend(range),
-                Style::Heading => {
-                    self.paragraph.is_heading = true;
+                Style::Heading(role) => {
+                    (self.paragraph.is_heading, self.paragraph.role) = (true, role);
                     self.end_paragraph();
                 }
+                Style::Note => self.end_note(),
             }
         }
     }
@@ -494,9 +604,24 @@ impl<'a, 'f: 'a> Reader<'a, 'f> {
     fn end_paragraph(&mut self) {
         let paragraph = mem::take(&mut self.paragraph);
         let emphasis = self.emphasis.end_paragraph(paragraph.prose.text.len());
+        let is_note = !self.hosts.is_empty();
+        if is_note || !paragraph.prose.text.is_empty() {
+            self.paragraphs_begun += 1;
+            self.serial = self.paragraphs_begun;
+        }
         if !paragraph.prose.text.is_empty() {
             let file = self.files.as_ref().map_or(0, Files::current);
-            self.paragraphs.push(Paragraph { file, environments: self.environments.clone(), emphasis, ..paragraph });
+            let boxed = self.environments.iter().rev().find_map(|environment| environment.role);
+            let role = match boxed {
+                _ if is_note => BlockRole::Note,
+                Some(role) if !paragraph.is_heading => role,
+                _ => paragraph.role,
+            };
+            let paragraph = Paragraph { file, role, environments: self.environments.clone(), emphasis, ..paragraph };
+            if is_note { &mut self.notes } else { &mut self.paragraphs }.push(paragraph);
+        }
+        if !is_note {
+            self.paragraphs.append(&mut self.notes);
         }
     }
 }

@@ -114,6 +114,14 @@ impl<'a> Tokens<'a> {
         self.take_if(|token| token.text == text)
     }
 
+    /// Whether a token comes next, perhaps after a space. Nothing is taken.
+    pub fn is_next(&mut self, text: &str) -> bool {
+        let (space, found) = (self.take_if(|token| token.kind == Kind::Space), self.eat(text));
+        let is_next = found.is_some();
+        self.put_back(space.into_iter().chain(found));
+        is_next
+    }
+
     pub fn skip_spaces(&mut self) {
         while self.take_if(|token| token.kind == Kind::Space).is_some() {}
     }
@@ -189,6 +197,10 @@ impl<'a> Tokens<'a> {
         found.is_some()
     }
 
+    pub fn has_closing_brace_at(&self, position: usize) -> bool {
+        self.source.as_bytes().get(position) == Some(&b'}')
+    }
+
     pub fn fault(&self, token: &Token, cause: impl std::fmt::Display) -> Error {
         let line = 1 + line_ends(&self.source.as_bytes()[..token.source.start]);
         Error::new(cause).at(format_args!("line {line}"))
@@ -197,6 +209,22 @@ impl<'a> Tokens<'a> {
 
 pub fn written(tokens: &[Token]) -> String {
     tokens.iter().map(|token| token.text).collect()
+}
+
+/// The pairs of a list such as `name=ring, plural={rings, too}`, without the braces around a value.
+pub fn settings(tokens: &[Token]) -> Vec<(String, String)> {
+    let mut depth = 0;
+    let pairs = tokens.split(|token| {
+        depth += nesting(token);
+        depth == 0 && token.text == ","
+    });
+    let pair = |tokens: &[Token]| {
+        let pair = written(tokens);
+        let (key, value) = pair.split_once('=').map(|(key, value)| (key.trim(), value.trim()))?;
+        let bare = value.strip_prefix('{').and_then(|value| value.strip_suffix('}')).filter(|bare| !bare.contains('{'));
+        Some((key.to_owned(), bare.unwrap_or(value).to_owned()))
+    };
+    pairs.filter_map(pair).collect()
 }
 
 pub fn nesting(token: &Token) -> isize {

@@ -14,8 +14,13 @@ pub enum Command {
     /// Stresses the rest of its group.
     StressOn,
     Heading,
+    Caption,
+    /// Prints its argument at the foot of the page, or in the margin.
+    Note,
     /// Prints its argument as it is written.
     Verbatim,
+    /// The same, after its options and so many other arguments.
+    Code(usize),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,25 +34,32 @@ pub enum Environment {
 }
 
 pub fn command(name: &str) -> Option<Command> {
-    use Command::{Accent, Heading, Letter, Parts, Prints, Stress, StressOn, Verbatim};
+    use Command::{Accent, Caption, Code, Heading, Letter, Note, Parts, Prints, Stress, StressOn, Verbatim};
     Some(match name {
         "emph" | "textit" | "textbf" | "textsl" | "underline" => Stress,
         "em" | "it" | "itshape" | "bf" | "bfseries" | "sl" | "slshape" => StressOn,
         "part" | "chapter" | "section" | "subsection" | "subsubsection" | "paragraph" | "subparagraph" | "title"
-        | "caption" | "frametitle" => Heading,
-        "verb" | "lstinline" | "url" | "path" => Verbatim,
+        | "frametitle" => Heading,
+        "caption" | "subcaption" => Caption,
+        "footnote" | "footnotetext" | "endnote" | "marginpar" | "marginnote" | "sidenote" => Note,
+        "verb" | "spverb" | "url" | "nolinkurl" | "path" => Verbatim,
+        "lstinline" | "Verb" => Code(0),
+        "mintinline" | "mint" => Code(1),
+        "lstinputlisting" | "verbatiminput" | "VerbatimInput" | "includeonly" | "addbibresource" => Parts(1),
+        "inputminted" => Parts(2),
+        "printglossary" | "printglossaries" | "printacronyms" | "printbibliography" => Parts(0),
+        "glsadd" | "glslink" | "glsdisp" | "glsreset" | "glsunset" | "acused" | "includecomment" => Prints("", 1),
         "par" | "item" | "maketitle" | "tableofcontents" | "newpage" | "clearpage" => Parts(0),
-        "input" | "include" | "bibitem" | "bibliography" | "bibliographystyle" | "author" | "date" | "address"
-        | "email" | "keywords" | "subjclass" | "documentclass" | "usepackage" | "RequirePackage" => Parts(1),
+        "bibitem" | "bibliography" | "bibliographystyle" | "author" | "date" | "address" | "email" | "keywords"
+        | "subjclass" | "documentclass" | "usepackage" | "RequirePackage" => Parts(1),
         // Readers see a number here, though only TeX knows which.
         "ref" | "pageref" | "autoref" | "cref" | "Cref" | "vref" => Prints("1", 1),
         "eqref" => Prints("(1)", 1),
         "cite" | "citep" | "citet" | "autocite" | "parencite" | "textcite" => Prints("[1]", 1),
-        "label" | "index" | "glossary" | "footnote" | "footnotetext" | "thanks" | "marginpar" | "marginnote"
-        | "todo" | "nocite" | "includegraphics" | "color" | "textcolor" | "colorbox" | "href" | "hyperlink"
-        | "hypertarget" | "raisebox" | "scalebox" | "parbox" | "phantom" | "pagestyle" | "thispagestyle"
-        | "theoremstyle" | "newcounter" | "stepcounter" | "refstepcounter" | "markright" | "lstset" | "tikzset"
-        | "xymatrix" => Prints("", 1),
+        "label" | "index" | "glossary" | "thanks" | "todo" | "nocite" | "includegraphics" | "color" | "textcolor"
+        | "colorbox" | "href" | "hyperlink" | "hypertarget" | "raisebox" | "scalebox" | "parbox" | "phantom"
+        | "pagestyle" | "thispagestyle" | "theoremstyle" | "newcounter" | "stepcounter" | "refstepcounter"
+        | "markright" | "lstset" | "tikzset" | "xymatrix" => Prints("", 1),
         "hspace" | "vspace" => Prints(" ", 1),
         "setcounter"
         | "addtocounter"
@@ -58,10 +70,9 @@ pub fn command(name: &str) -> Option<Command> {
         | "rule"
         | "nomenclature"
         | "DeclareMathOperator"
-        | "resizebox"
-        | "let" => Prints("", 2),
+        | "resizebox" => Prints("", 2),
         "addcontentsline" | "definecolor" => Prints("", 3),
-        "hyperref" | "makebox" | "framebox" => Prints("", 0),
+        "footnotemark" | "hyperref" | "makebox" | "framebox" => Prints("", 0),
         "\\" | "newline" | "linebreak" => Prints(" ", 0),
         "Large" | "LARGE" | "Huge" | "-" | "/" | "@" | "!" => Letter(""),
         " " | "\n" | "\r" | "\t" | "," | ";" | ":" | "quad" | "qquad" | "hfill" | "enspace" | "space" => Letter(" "),
@@ -109,9 +120,11 @@ pub fn environment(name: &str) -> Environment {
     match name.trim_end_matches('*') {
         "equation" | "align" | "alignat" | "flalign" | "gather" | "multline" | "eqnarray" | "displaymath" | "math"
         | "dmath" | "IEEEeqnarray" => Environment::Formula,
-        "verbatim" | "Verbatim" | "lstlisting" | "minted" | "alltt" | "comment" | "filecontents" | "code" | "asy"
-        | "picture" | "tikzpicture" | "tikzcd" | "pspicture" | "xy" | "tabular" | "tabularx" | "longtable"
-        | "tabbing" | "algorithmic" | "thebibliography" | "theindex" => Environment::NoProse,
+        "verbatim" | "Verbatim" | "BVerbatim" | "LVerbatim" | "spverbatim" | "lstlisting" | "minted" | "alltt"
+        | "comment" | "filecontents" | "code" | "asy" | "picture" | "tikzpicture" | "tikzcd" | "pspicture" | "xy"
+        | "tabular" | "tabularx" | "longtable" | "tabbing" | "algorithmic" | "thebibliography" | "theindex" => {
+            Environment::NoProse
+        }
         "subequations" | "em" | "sloppypar" | "small" | "footnotesize" => Environment::Inline,
         _ => Environment::Block,
     }
