@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use definienda_prose::document::BlockRole;
 use definienda_prose::read::html::{NodeId, Passage, Prose, Role, Roles, Tree};
 
 use super::prose::{Block, words_outside};
@@ -29,7 +30,8 @@ pub fn blocks(source: String) -> Result<Vec<Block>> {
         block.line = line_of(tree[first].outer.start);
         block.words = words_outside(&passage.text, passage.insets.iter().map(|inset| inset.range.clone()));
         block.is_heading = passage.is_heading;
-        block.is_definition = tree.lineage(first).any(|id| tree[id].is(Role::DefinitionBox));
+        block.is_definition =
+            passage.role != BlockRole::Note && tree.lineage(first).any(|id| tree[id].is(Role::DefinitionBox));
         block.emphasis = passage.emphasis();
         write(block, passage);
     }

@@ -4,14 +4,13 @@ use super::passage::Passage;
 use super::prose::Prose;
 use super::roles::Roles;
 use super::tree::Tree;
-use crate::document::{Block, BlockRole};
+use crate::document::Block;
 use crate::error::Result;
 
 pub fn blocks(source: &str) -> Result<Vec<Block>> {
     let prose = Prose::of_page(Tree::parse(source.to_owned(), &Roles::default())?);
     let block = |passage: &Passage| {
-        let role = if passage.is_heading { BlockRole::Heading } else { BlockRole::Paragraph };
-        let mut block = Block { role, emphasis: passage.emphasis(), ..Block::default() };
+        let mut block = Block { role: passage.role, emphasis: passage.emphasis(), ..Block::default() };
         for part in &passage.segments {
             block.prose.push(&passage.text[part.text.clone()], part.source.clone());
         }

@@ -1,6 +1,8 @@
 //! A page as a tree, and the passages that a reader sees in it.
 
+mod block_role;
 mod blocks;
+mod content;
 mod css;
 mod font;
 pub(crate) mod formula;

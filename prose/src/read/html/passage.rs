@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::font::Font;
 use super::tree::NodeId;
+use crate::document::BlockRole;
 
 /// Stands for an ignored element. It parts words and shows nothing.
 pub(crate) const GAP: &str = "\u{200b}";
@@ -17,6 +18,12 @@ pub struct Passage {
     /// How many headings came before it or are it.
     pub section: usize,
     pub is_heading: bool,
+    pub role: BlockRole,
+    /// How many of the passages after it are notes that were written inside it.
+    pub notes: usize,
+    /// The id after its last node and those of its notes, or for such a note, that of its host. It never decreases
+    /// from one passage to the next.
+    pub(crate) reach: NodeId,
     /// In order, and covering `text`.
     pub(crate) segments: Vec<Segment>,
 }
@@ -45,6 +52,7 @@ pub(crate) struct Segment {
     /// Whether the text is the source's own bytes. If not, it maps back only as a whole.
     pub is_verbatim: bool,
     pub font: Font,
+    pub is_in_link: bool,
 }
 
 /// A stretch of a passage, with the node that it starts in.

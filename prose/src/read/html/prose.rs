@@ -1,15 +1,16 @@
 //! Reading a page's prose, block by block.
 
-use std::mem;
 use std::ops::Range;
+use std::{iter, mem};
 
 use html_escape::decode_html_entities;
 
 use super::font::Font;
-use super::formula;
 use super::passage::{GAP, Inset, InsetKind, Passage, Segment};
 use super::roles::{Role, Roles};
 use super::tree::{Node, NodeId, Tree};
+use super::{block_role, content, formula};
+use crate::document::BlockRole;
 
 pub struct Prose {
     pub tree: Tree,
@@ -17,22 +18,21 @@ pub struct Prose {
 }
 
 impl Prose {
-    /// Reads the selected elements: by default `main`, else `article`, else the whole page. Parts that are marked as
-    /// another language than `language` are left out.
+    /// Reads the selected elements, or else the page's main text. Parts that are marked as another language than
+    /// `language` are left out.
     pub fn read(tree: Tree, roles: &Roles, language: &str) -> Self {
-        let defaults: [fn(&Node) -> bool; 2] = [|node| node.is(Role::Main), |node| node.name == "article"];
-        let is_content = if roles.assigns(Role::Selected) {
-            Some((|node| node.is(Role::Selected)) as fn(&Node) -> bool)
-        } else {
-            defaults.into_iter().find(|is_content| tree.first(is_content).is_some())
-        };
-        let mut reader =
-            Reader { tree: &tree, language, passages: Vec::new(), passage: Passage::default(), font: Font::default() };
-        match is_content {
-            Some(is_content) => reader.find_content(Tree::ROOT, is_content),
-            None => reader.read_children(Tree::ROOT),
+        let mut reader = Reader::new(&tree, language, BlockRole::Paragraph);
+        for root in content::roots(&tree, roles) {
+            if root == Tree::ROOT {
+                reader.read_children(root);
+            } else {
+                let around = Vec::from_iter(tree.lineage(tree[root].parent));
+                reader.role =
+                    around.iter().rfold(BlockRole::Paragraph, |role, &id| block_role::inside(&tree, id, role));
+                reader.read(root);
+            }
+            reader.end_passage();
         }
-        reader.end_passage();
         Self { passages: reader.passages, tree }
     }
 
@@ -43,12 +43,17 @@ impl Prose {
         Self::read(tree, &Roles::default(), &language)
     }
 
-    /// The passages that have text from a node, and that text's range in each.
+    /// The passages that have text from a node, and that text's range in each. A note inside a sentence counts only
+    /// for the nodes that are in it.
     pub fn within(&self, id: NodeId) -> impl Iterator<Item = (usize, Range<usize>)> {
         let nodes = self.tree.subtree(id);
-        let first = self.passages.partition_point(|passage| passage.nodes().end <= nodes.start);
-        let passages = self.passages[first..].iter().zip(first..);
-        passages.map_while(move |(passage, index)| Some((index, passage.range_of(&nodes)?)))
+        let mut first = self.passages.partition_point(|passage| passage.reach <= nodes.start);
+        if let Some(host) = self.passages.get(first).filter(|host| host.range_of(&nodes).is_none()) {
+            let notes = &self.passages[first + 1..][..host.notes];
+            first += 1 + notes.partition_point(|note| note.nodes().end <= nodes.start);
+        }
+        let indices = iter::successors(Some(first), |&index| Some(index + 1 + self.passages.get(index)?.notes));
+        indices.map_while(move |index| Some((index, self.passages.get(index)?.range_of(&nodes)?)))
     }
 
     /// Where in the source the prose begins.
@@ -88,28 +93,48 @@ struct Reader<'a> {
     language: &'a str,
     passages: Vec<Passage>,
     passage: Passage,
+    /// Those that were written inside `passage`.
+    notes: Vec<Passage>,
+    is_in_note: bool,
+    /// How many headings have begun.
+    section: usize,
+    role: BlockRole,
     font: Font,
+    is_in_link: bool,
 }
 
-impl Reader<'_> {
-    fn find_content(&mut self, parent: NodeId, is_content: fn(&Node) -> bool) {
-        let tree = self.tree;
-        for id in tree.children(parent).filter(|&id| !tree[id].is(Role::Ignored) && !tree[id].is_withheld()) {
-            if is_content(&tree[id]) {
-                self.read(id);
-                self.end_passage();
-            } else {
-                self.find_content(id, is_content);
-            }
+impl<'a> Reader<'a> {
+    fn new(tree: &'a Tree, language: &'a str, role: BlockRole) -> Self {
+        Self {
+            tree,
+            language,
+            passages: Vec::new(),
+            passage: Passage::default(),
+            notes: Vec::new(),
+            is_in_note: false,
+            section: 0,
+            role,
+            font: Font::default(),
+            is_in_link: false,
         }
     }
 
     fn read_children(&mut self, parent: NodeId) {
         let tree = self.tree;
-        let outer = self.font;
-        self.font = outer.inside(&tree[parent]);
+        let outer = (self.font, self.is_in_link);
+        self.font = self.font.inside(&tree[parent]);
+        self.is_in_link |= tree[parent].is(Role::Link);
         tree.children(parent).for_each(|child| self.read(child));
-        self.font = outer;
+        (self.font, self.is_in_link) = outer;
+    }
+
+    /// The sentence goes on around a note, which follows its passage.
+    fn read_note(&mut self, id: NodeId) {
+        self.push(GAP, self.tree[id].outer.clone(), id, false);
+        let mut reader = Self { is_in_note: true, ..Self::new(self.tree, self.language, BlockRole::Note) };
+        reader.read_children(id);
+        reader.end_passage();
+        self.notes.append(&mut reader.passages);
     }
 
     fn read(&mut self, id: NodeId) {
@@ -118,9 +143,12 @@ impl Reader<'_> {
         if node.is(Role::Hidden) {
             return;
         }
-        let is_block = node.is(Role::Block) || node.is(Role::Heading);
+        let is_note = node.is(Role::InlineNote) && !self.is_in_note;
+        let is_block = (node.is(Role::Block) || node.is(Role::Heading)) && !is_note && !node.is(Role::NoteMark);
+        let outer_role = self.role;
         if is_block {
             self.end_passage();
+            self.role = block_role::inside(self.tree, id, outer_role);
         }
         // A formula may be an image or a script, which are otherwise ignored.
         let is_formula =
@@ -136,17 +164,15 @@ impl Reader<'_> {
             self.push_inset(id, InsetKind::Code, self.tree.text(id), None);
         } else if node.name == "br" {
             self.push("\n", node.outer.clone(), id, false);
-        } else if node.is(Role::Heading) {
-            self.passage.section += 1;
-            let was_heading = mem::replace(&mut self.passage.is_heading, true);
-            self.read_children(id);
-            self.end_passage();
-            self.passage.is_heading = was_heading;
+        } else if is_note {
+            self.read_note(id);
         } else {
+            self.section += usize::from(node.is(Role::Heading));
             self.read_children(id);
         }
         if is_block {
             self.end_passage();
+            self.role = outer_role;
         }
     }
 
@@ -154,6 +180,7 @@ impl Reader<'_> {
         let node = &self.tree[id];
         node.is(Role::Ignored)
             || node.is(Role::Excluded)
+            || node.is(Role::NoteMark)
             || node.is_foreign(self.language)
             || self.tree.is_script_input(id)
     }
@@ -191,24 +218,34 @@ impl Reader<'_> {
             node,
             is_verbatim,
             font: self.font,
+            is_in_link: self.is_in_link,
         });
     }
 
     fn end_passage(&mut self) {
-        let next = Passage { section: self.passage.section, is_heading: self.passage.is_heading, ..Passage::default() };
-        let mut passage = mem::replace(&mut self.passage, next);
-        if !passage.text.contains(|character: char| character.is_alphanumeric() || character.is_ascii_graphic()) {
-            return;
+        let (mut passage, mut notes) = (mem::take(&mut self.passage), mem::take(&mut self.notes));
+        notes.iter_mut().for_each(|note| note.section = self.section);
+        if passage.text.contains(|character: char| character.is_alphanumeric() || character.is_ascii_graphic()) {
+            find_written_formulas(&mut passage);
+            let role = if self.role == BlockRole::Paragraph { block_role::of_paragraph(&passage) } else { self.role };
+            let reach = passage.nodes().end.max(notes.last().map_or(0, |note| note.reach));
+            notes.iter_mut().for_each(|note| note.reach = reach);
+            let (section, is_heading) = (self.section, role == BlockRole::Heading);
+            self.passages.push(Passage { section, is_heading, role, notes: notes.len(), reach, ..passage });
         }
-        let mut start = 0;
-        for element in mem::take(&mut passage.insets) {
-            passage.insets.extend(formula::in_text(&passage.text, start..element.range.start));
-            start = element.range.end;
-            passage.insets.push(element);
-        }
-        passage.insets.extend(formula::in_text(&passage.text, start..passage.text.len()));
-        self.passages.push(passage);
+        self.passages.append(&mut notes);
     }
+}
+
+/// Adds the formulas that are still TeX to those that are elements.
+fn find_written_formulas(passage: &mut Passage) {
+    let mut start = 0;
+    for element in mem::take(&mut passage.insets) {
+        passage.insets.extend(formula::in_text(&passage.text, start..element.range.start));
+        start = element.range.end;
+        passage.insets.push(element);
+    }
+    passage.insets.extend(formula::in_text(&passage.text, start..passage.text.len()));
 }
 
 /// A character reference, decoded, and its length. Minifiers leave out the semicolon.

@@ -9,6 +9,8 @@ pub enum Role {
     /// Holds the prose, by the user's choice.
     Selected,
     Main,
+    /// Stands beside the main text, as a sidebar or the readers' comments do.
+    Peripheral,
     /// Is not prose.
     Ignored,
     /// Is left alone, by the user's choice.
@@ -33,12 +35,25 @@ pub enum Role {
     Upright,
     /// Undoes bold.
     Medium,
+    Link,
     /// Already answers a click or a pointer.
     Interactive,
     /// The author's own mark on a defined term.
     DefinedTerm,
     GlossaryTerm,
     DefinitionBox,
+    /// Holds an example, an exercise or its solution.
+    ExampleBox,
+    Caption,
+    Cell,
+    TableOfContents,
+    Bibliography,
+    /// Holds footnotes, or a note in the margin.
+    Note,
+    /// A note that is written inside the sentence that it is about.
+    InlineNote,
+    /// A note's number, or the link back from it.
+    NoteMark,
     /// A box whose title tells what it holds.
     TitledBox,
     NextLink,
@@ -52,12 +67,23 @@ pub enum Role {
 const CONVENTIONS: &[(Role, &str)] = &[
     (Role::Main, "main, [role=main]"),
     (
+        Role::Peripheral,
+        "aside, [role=complementary], .sidebar, #sidebar, .comments, #comments, .comment-list, .commentlist, .comment",
+    ),
+    (
         Role::Ignored,
         "head, title, script, style, template, noscript, nav, [role=navigation], footer, body > header, dialog, \
          button, select, textarea, input, svg, img, canvas, audio, video, iframe, object, rt, rp, [contenteditable], \
          .headerlink, .hash-link, .eqno, .MathJax_Preview, .footnote-reference, .footnote-ref, sup > a, \
          .admonition-title, .markdown-alert-title, .blockquote-tag-title, [class*=admonitionHeading], .linenos, \
          datalist, option, output, progress, meter",
+    ),
+    // What LaTeXML, PreTeXt and bookdown add to the author's text.
+    (
+        Role::Ignored,
+        ".ltx_tag_equation, .ltx_eqn_eqno, li > .ltx_tag_item, .ltx_ERROR, .ltx_page_header, .ltx_page_footer, \
+         .ltx_rdf, .autopermalink, #latex-macros, .ptx-content-footer, .ptx-page-footer, .anchor-section, \
+         .book-header, a.navigation",
     ),
     // Diagrams, charts, programs and editors, whose text a script reads.
     (
@@ -84,7 +110,7 @@ const CONVENTIONS: &[(Role, &str)] = &[
          pre, section, summary, table, tbody, td, tfoot, th, thead, tr, ul",
     ),
     (Role::Heading, "h1, h2, h3, h4, h5, h6, [role=heading]"),
-    (Role::Code, "pre, code, kbd, samp, tt, dt.sig"),
+    (Role::Code, "pre, code, kbd, samp, tt, dt.sig, .ltx_listing, .ltx_lstlisting, .ltx_verbatim"),
     (
         Role::Formula,
         "math, mjx-container, .katex, .katex-display, .MathJax, .MathJax_Display, .mwe-math-element, .arithmatex, \
@@ -93,8 +119,9 @@ const CONVENTIONS: &[(Role, &str)] = &[
     (
         Role::DisplayFormula,
         "math[display=block], mjx-container[display], .katex-display, .MathJax_Display, div.arithmatex, div.math, \
-         .math.display, script[type*='mode=display']",
+         .math.display, script[type*='mode=display'], .ltx_eqn_table math",
     ),
+    (Role::Link, "a[href]"),
     (
         Role::Interactive,
         "a[href], abbr, acronym, span[title], span[onclick], label, summary, astro-island, [role=tab], [role=button], \
@@ -103,8 +130,9 @@ const CONVENTIONS: &[(Role, &str)] = &[
     // The classes are those of LaTeXML, TeX4ht, LaTeX2HTML, DocBook, Sphinx, OpenStax, Bootstrap and Tailwind.
     (
         Role::Italic,
-        "em, i, dfn, cite, var, .ltx_font_italic, .ltx_font_slanted, span[class^=cmti-], span[class^=ecti-], .textit, \
-         .emphasis, .firstterm, .versionmodified, [data-effect=italics], .italic, .fst-italic, .font-italic",
+        "em, i, dfn, cite:not(.ltx_cite), var, .ltx_font_italic, .ltx_font_slanted, span[class^=cmti-], \
+         span[class^=ecti-], .textit, .emphasis, .firstterm, .versionmodified, [data-effect=italics], .italic, \
+         .fst-italic, .font-italic",
     ),
     (
         Role::Bold,
@@ -116,8 +144,44 @@ const CONVENTIONS: &[(Role, &str)] = &[
     (Role::Medium, ".ltx_font_medium, .fw-normal, .font-weight-normal, .font-normal"),
     (Role::DefinedTerm, "dfn, em.dfn, .firstterm"),
     (Role::GlossaryTerm, "dl.glossary > dt"),
-    (Role::DefinitionBox, ".definition, .defn, .ltx_theorem_definition, [class*=admonition-definition]"),
-    (Role::TitledBox, ".admonition, .theme-admonition, .callout, .theorem, .proof, aside, blockquote, details"),
+    // bookdown gives a box's class to its title too, which has the id.
+    (
+        Role::DefinitionBox,
+        "div.definition, .definition:not([id^='def:']), .defn, .definition-like, .bookdown-definition, \
+         .ltx_theorem_definition, [class*=admonition-definition]",
+    ),
+    (
+        Role::ExampleBox,
+        ".example, .exercise, .exercises, .solution, .example-like, .exercise-like, .project-like, .solution-like, \
+         .ltx_theorem_example, .ltx_theorem_exercise, [class*=admonition-example], [role=doc-example], \
+         [data-type=example], [data-type=exercise]",
+    ),
+    (Role::Caption, "caption, figcaption, .caption, .ltx_caption, .figure-caption"),
+    (Role::Cell, "td:not(.ltx_eqn_cell), th, [role=cell], [role=gridcell]"),
+    (Role::TableOfContents, ".toc, div#toc, div#TOC, .toctree-wrapper, .table-of-contents, .ltx_TOC, [role=doc-toc]"),
+    (
+        Role::Bibliography,
+        ".bibliography, .references, .csl-bib-body, .csl-entry, .ltx_bibliography, .thebibliography, .bib, \
+         div.citation, dl.citation, [role=doc-bibliography], [role=doc-biblioentry]",
+    ),
+    (
+        Role::Note,
+        ".footnotes, .footnote, .footnote-definition, .sidenote, .marginnote, .column-margin, aside.margin, \
+         .aside-like, [role=doc-footnote], [role=doc-endnotes], [role=doc-endnote]",
+    ),
+    (
+        Role::InlineNote,
+        ".ltx_note, .ptx-footnote, span.sidenote, span.marginnote, span.footnote, span.aside, span.column-margin",
+    ),
+    (
+        Role::NoteMark,
+        ".ltx_note_mark, .ltx_tag_note, .ltx_note_type, .ptx-footnote__number, a.fn-knowl, .margin-toggle, \
+         .sidenote-number, .footnote-back, .footnote-backref",
+    ),
+    (
+        Role::TitledBox,
+        ".admonition, .theme-admonition, .callout, .theorem, .ltx_theorem, .proof, aside, blockquote, details",
+    ),
     (Role::NextLink, "link[rel~=next], a[rel~=next], a.pagination-nav__link--next, a.pager-link.next"),
     (Role::PreviousLink, "link[rel~=prev], a[rel~=prev], a.pagination-nav__link--prev, a.pager-link.prev"),
     (

@@ -41,7 +41,7 @@ pub struct Node {
     pub outer: Range<usize>,
     pub inner: Range<usize>,
     attributes: Vec<(String, String)>,
-    roles: u32,
+    roles: u64,
 }
 
 impl Node {
@@ -176,13 +176,17 @@ impl Tree {
         iter::successors(Some(id), |&id| Some(self[id].parent)).take_while(|&id| id != Self::ROOT)
     }
 
-    /// The text in a node, less that of the ignored and withheld elements in it.
+    /// The text in a node, less that of the notes and the ignored and withheld elements in it.
     pub fn text(&self, id: NodeId) -> String {
         let node = &self[id];
         if node.is_text() || ["script", "title"].contains(&&*node.name) {
             return decode_html_entities(&self.source[node.inner.clone()]).into_owned();
         }
-        let is_shown = |&child: &NodeId| !self[child].is(Role::Ignored) && !self[child].is_withheld();
+        let is_shown = |&child: &NodeId| {
+            let is_aside =
+                [Role::Ignored, Role::InlineNote, Role::NoteMark].into_iter().any(|role| self[child].is(role));
+            !is_aside && !self[child].is_withheld()
+        };
         self.children(id).filter(is_shown).map(|child| self.text(child)).collect()
     }
 }
@@ -192,7 +196,7 @@ struct Builder {
     nodes: Vec<Node>,
     open: Vec<NodeId>,
     /// Of the element that is about to be opened.
-    roles: u32,
+    roles: u64,
 }
 
 impl Builder {
@@ -252,7 +256,7 @@ impl Builder {
         if self.nodes[id].name == tag.name() {
             self.nodes[id].outer.end = bytes.end;
             // A link inside it would end it early, even if it is only an anchor.
-            self.nodes[id].roles |= u32::from(self.nodes[id].name == "a") << Role::Interactive as u32;
+            self.nodes[id].roles |= u64::from(self.nodes[id].name == "a") << Role::Interactive as u32;
         }
     }
 

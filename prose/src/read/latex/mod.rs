@@ -20,3 +20,4 @@ pub use files::{IncludedFile, MissingFile};
 pub use macros::Macros;
 pub use paragraph::{Environment, Paragraph};
 pub use reader::read;
+pub(crate) use theorems::role_of_title;

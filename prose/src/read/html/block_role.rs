@@ -1,0 +1,63 @@
+//! What a passage is for, going by the elements around it and by how it begins.
+
+use html_escape::decode_html_entities;
+
+use super::passage::{GAP, Passage, Segment};
+use super::roles::Role;
+use super::tree::{NodeId, Tree};
+use crate::document::BlockRole;
+use crate::read::latex::role_of_title;
+
+/// How many nodes of a box may come before its title.
+const TITLE_REACH: usize = 20;
+/// A title's first word lies within this many bytes.
+const TITLE_BYTES: usize = 60;
+
+/// The role of the text in an element, where `outer` is that of the text around it.
+pub fn inside(tree: &Tree, id: NodeId, outer: BlockRole) -> BlockRole {
+    let node = &tree[id];
+    let roles = [
+        (Role::Heading, BlockRole::Heading),
+        (Role::Bibliography, BlockRole::Bibliography),
+        (Role::DefinitionBox, BlockRole::Definition),
+        (Role::ExampleBox, BlockRole::Example),
+        (Role::Note, BlockRole::Note),
+        (Role::Caption, BlockRole::Caption),
+        (Role::TableOfContents, BlockRole::Links),
+    ];
+    let named = roles.into_iter().find(|&(role, _)| node.is(role)).map(|(_, role)| role);
+    let own = named.or_else(|| node.is(Role::TitledBox).then(|| of_box_title(tree, id))?);
+    match (outer, own) {
+        (_, Some(BlockRole::Heading)) => BlockRole::Heading,
+        (BlockRole::Heading | BlockRole::Bibliography, _) => outer,
+        (_, Some(own)) => own,
+        // A table in a box is a part of that.
+        (BlockRole::Paragraph, None) if node.is(Role::Cell) => BlockRole::Cell,
+        _ => outer,
+    }
+}
+
+/// The role of a passage that no element gives one.
+pub fn of_paragraph(passage: &Passage) -> BlockRole {
+    let has_letters = |segment: &&Segment| passage.text[segment.text.clone()].contains(char::is_alphabetic);
+    let mut words = passage.segments.iter().filter(has_letters).peekable();
+    let Some(first) = words.peek().copied() else { return BlockRole::Paragraph };
+    if words.all(|segment| segment.is_in_link) {
+        return BlockRole::Links;
+    }
+    // A run-in title is set apart, and the first word of a sentence about examples is not.
+    let titled = (first.font.depth() > 0).then(|| of_first_word(&passage.text));
+    titled.flatten().unwrap_or(BlockRole::Paragraph)
+}
+
+fn of_box_title(tree: &Tree, id: NodeId) -> Option<BlockRole> {
+    let texts = tree.subtree(id).take(TITLE_REACH).filter(|&inner| tree[inner].is_text());
+    let mut texts = texts.map(|inner| tree.source[tree[inner].inner.clone()].trim_start());
+    let title = texts.find(|text| !text.is_empty())?;
+    of_first_word(&decode_html_entities(&title[..title.floor_char_boundary(TITLE_BYTES)]))
+}
+
+fn of_first_word(text: &str) -> Option<BlockRole> {
+    let text = text.trim_start_matches(|sign: char| sign.is_whitespace() || GAP.contains(sign));
+    role_of_title(&String::from_iter(text.chars().take_while(|sign| sign.is_alphabetic())))
+}
