@@ -1,16 +1,22 @@
 //! Reading a document's prose, paragraph by paragraph.
 
+use std::collections::HashSet;
 use std::mem;
 use std::ops::Range;
 use std::rc::Rc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::acronyms::{Form, Usage};
+use super::conditionals::Conditionals;
 use super::emphasis::Emphasis;
-use super::macros::{self, Macro, Macros};
+use super::files::{Files, Inclusion, MissingFile};
+use super::macros::{self, Declaration, Declared, Macro, Macros};
+use super::paragraph::{Environment, Paragraph};
+use super::theorems::role_of_environment;
 use super::tokens::{Kind, Token, Tokens, nesting, written};
 use super::vocabulary::{self, Command};
-use super::{Environment, Paragraph};
+use crate::document::BlockRole;
 use crate::error::Result;
 
 /// How deep macros are expanded, as one may call itself.
@@ -23,45 +29,42 @@ const DEPTH_LIMIT: usize = 512;
 /// The prose after `\begin{document}`, or all of it if there is no such line. `shared` has the macros of the files
 /// around this one, and `named` the commands to look out for, without their backslashes.
 pub fn read(source: &str, shared: &Macros, named: &[String]) -> Result<Vec<Paragraph>> {
-    let mut own = Macros::default();
-    own.learn(source);
-    let mut reader = Reader {
-        tokens: after_preamble(source),
-        macros: [&own, shared],
-        named,
-        allowance: EXPANSION_PER_BYTE * source.len() + (1 << 16),
-        groups: Vec::new(),
-        environments: Vec::new(),
-        emphasis: Emphasis::default(),
-        paragraph: Paragraph::default(),
-        paragraphs: Vec::new(),
-    };
-    while let Some(token) = reader.tokens.next() {
-        reader.read(&token)?;
-    }
-    reader.end_paragraph();
+    let own = Macros::of(source);
+    let mut reader = Reader::new(Declared::over(shared), named, None);
+    reader.read_file(source, &own)?;
     Ok(reader.paragraphs)
 }
 
-fn after_preamble(source: &str) -> Tokens<'_> {
+/// The same, with the prose of the files that it includes.
+pub(super) fn read_project(source: &str, files: Files) -> Result<(Vec<Paragraph>, Vec<MissingFile>)> {
+    let (own, shared) = (Macros::of(source), Macros::default());
+    let mut reader = Reader::new(Declared::over(&shared), &[], Some(files));
+    reader.read_file(source, &own)?;
+    Ok((reader.paragraphs, reader.files.map(|files| files.missing).unwrap_or_default()))
+}
+
+/// Where the text after `\begin{document}` starts.
+fn body_start(source: &str) -> Option<usize> {
     let (mut tokens, mut depth) = (Tokens::new(source), 0);
     while let Some(token) = tokens.next() {
         depth += nesting(&token);
         let name = if token.text == "\\begin" { tokens.name().unwrap_or_default() } else { continue };
         if name == "document" {
-            return tokens;
+            return Some(tokens.position());
         }
         // A listing may show the line. Within a macro's body, it may well never end.
         if depth == 0 && matches!(vocabulary::environment(&name), vocabulary::Environment::NoProse) {
             tokens.skip_past(&format!("\\end{{{name}}}"), |_| false);
         }
     }
-    Tokens::new(source)
+    None
 }
 
-struct Reader<'a> {
+struct Reader<'a, 'f> {
     tokens: Tokens<'a>,
-    macros: [&'a Macros; 2],
+    macros: Declared<'a>,
+    /// Without these, no other file is read.
+    files: Option<Files<'f>>,
     named: &'a [String],
     /// How many more tokens may be read again or made by macros.
     allowance: usize,
@@ -70,17 +73,136 @@ struct Reader<'a> {
     environments: Vec<Rc<Environment>>,
     emphasis: Emphasis,
     paragraph: Paragraph,
+    /// Tells this paragraph from the others.
+    serial: usize,
+    paragraphs_begun: usize,
     paragraphs: Vec<Paragraph>,
+    /// The paragraphs that open notes have interrupted, outermost first.
+    hosts: Vec<Host<'a>>,
+    /// They follow the paragraph that they were written in.
+    notes: Vec<Paragraph>,
+    conditionals: Conditionals,
+    /// The keys of the acronyms that have been spelt out.
+    used: HashSet<String>,
+}
+
+/// A paragraph that goes on after a note.
+struct Host<'a> {
+    paragraph: Paragraph,
+    emphasis: Emphasis,
+    serial: usize,
+    /// The one that opens the note.
+    brace: Token<'a>,
 }
 
 #[derive(Clone, Copy)]
 enum Style {
     Stressed,
     Named,
-    Heading,
+    Heading(BlockRole),
+    Note,
 }
 
-impl<'a> Reader<'a> {
+impl<'a, 'f: 'a> Reader<'a, 'f> {
+    fn new(macros: Declared<'a>, named: &'a [String], files: Option<Files<'f>>) -> Self {
+        Self {
+            tokens: Tokens::new(""),
+            macros,
+            files,
+            named,
+            allowance: 1 << 16,
+            groups: Vec::new(),
+            environments: Vec::new(),
+            emphasis: Emphasis::default(),
+            paragraph: Paragraph::default(),
+            serial: 0,
+            paragraphs_begun: 0,
+            paragraphs: Vec::new(),
+            hosts: Vec::new(),
+            notes: Vec::new(),
+            conditionals: Conditionals::default(),
+            used: HashSet::new(),
+        }
+    }
+
+    fn read_file(&mut self, source: &'a str, own: &'a Macros) -> Result<()> {
+        let start = body_start(source).unwrap_or(0);
+        self.read_preamble(&source[..start], own)?;
+        self.allowance += EXPANSION_PER_BYTE * source.len();
+        self.tokens = Tokens::starting_at(source, start);
+        while let Some(token) = self.tokens.next() {
+            self.read(&token)?;
+        }
+        if let Some(host) = self.hosts.first() {
+            return Err(self.tokens.fault(&host.brace, "a brace is never closed"));
+        }
+        self.end_paragraph();
+        Ok(())
+    }
+
+    /// Takes in a file's macros and switches, and those of the files that it includes. Nothing here is printed.
+    fn read_preamble(&mut self, preamble: &'a str, own: &'a Macros) -> Result<()> {
+        self.macros.add(own);
+        self.tokens = Tokens::new(preamble);
+        let mut depth = 0;
+        while let Some(token) = self.tokens.next() {
+            depth += nesting(&token);
+            let Some(name) = token.command() else { continue };
+            // A preamble may hold any program, so what looks like a fault in it is passed over.
+            if self.conditionals.read(&token, &mut self.tokens, depth > 0).unwrap_or(true) {
+                continue;
+            } else if let Some(inclusion) = Inclusion::of(name).filter(|_| self.files.is_some()) {
+                self.include(inclusion, &token, Self::read_preamble)?;
+            } else if let Ok(Some(Declaration::Command(name, _))) = macros::declaration(name, &mut self.tokens) {
+                self.macros.restore(own, &name);
+            }
+        }
+        Ok(())
+    }
+
+    fn include(
+        &mut self,
+        inclusion: Inclusion,
+        token: &Token,
+        read: fn(&mut Self, &'a str, &'a Macros) -> Result<()>,
+    ) -> Result<()> {
+        self.end_paragraph();
+        self.skip_arguments(0)?;
+        let has_folder = matches!(inclusion, Inclusion::Import | Inclusion::Subimport);
+        let (folder, name) = (if has_folder { self.path()? } else { String::new() }, self.path()?);
+        // The paragraph around a note must not go on in another file.
+        let Some(files) = self.files.as_mut().filter(|_| !name.is_empty() && self.hosts.is_empty()) else {
+            return Ok(());
+        };
+        let opened = files.open(inclusion, &folder, &name).map_err(|cause| self.tokens.fault(token, cause))?;
+        if let Some((file, macros)) = opened {
+            let outer = mem::replace(&mut self.tokens, Tokens::new(""));
+            read(self, &file.source, macros).map_err(|error| outer.fault(token, error.at(&file.path)))?;
+            self.tokens = outer;
+            self.files.iter_mut().for_each(Files::close);
+        }
+        Ok(())
+    }
+
+    /// The name of a file, with its macros expanded. After TeX's own `\input` it has no braces, and ends at a space.
+    fn path(&mut self) -> Result<String> {
+        self.tokens.skip_spaces();
+        let mut left = match self.tokens.eat("{") {
+            Some(open) => self.tokens.rest_of_group(&open)?,
+            None => std::iter::from_fn(|| self.tokens.take_if(|token| token.kind == Kind::Character)).collect(),
+        };
+        left.reverse();
+        let mut path = String::new();
+        while let Some(token) = left.pop() {
+            match self.expandable(&token).filter(|declared| declared.is_constant()) {
+                Some(declared) => left.extend(self.expand(declared, &token)?.into_iter().rev()),
+                None if ["\"", "{", "}"].contains(&token.text) => {}
+                None => path += token.text,
+            }
+        }
+        Ok(path.trim().to_owned())
+    }
+
     fn read(&mut self, token: &Token<'a>) -> Result<()> {
         match (token.kind, token.text) {
             (Kind::Command, text) => self.command(&text[1..], token)?,
@@ -115,6 +237,18 @@ impl<'a> Reader<'a> {
         if vocabulary::ends_stress(name) || name == "mdseries" {
             self.end_emphasis(self.scope());
         }
+        // An author may well have an `\import` or an `\ac` of their own.
+        if self.macros.command(name).is_none() {
+            if let Some(inclusion) = Inclusion::of(name) {
+                return self.include(inclusion, token, Self::read_file);
+            } else if let Some(usage) = Usage::of(name)
+                && ["{", "[", "*"].iter().any(|start| self.tokens.is_next(start))
+            {
+                return self.acronym(usage, token);
+            } else if self.conditionals.read(token, &mut self.tokens, !self.groups.is_empty())? {
+                return Ok(());
+            }
+        }
         match name {
             "begin" => self.begin(token)?,
             "end" => self.end()?,
@@ -124,7 +258,7 @@ impl<'a> Reader<'a> {
                 let formula = self.tokens.argument()?;
                 self.paragraph.push(&format!("${}$", written(&formula).trim()), cover(token, formula.last()));
             }
-            "iffalse" => _ = self.tokens.find(|token| ["\\fi", "\\else"].contains(&token.text)),
+            "acresetall" | "glsresetall" => self.used = HashSet::new(),
             "endinput" => self.tokens = Tokens::new(""),
             _ => match (vocabulary::command(name), self.expandable(token)) {
                 (Some(command), _) => self.known(command, token)?,
@@ -170,14 +304,68 @@ impl<'a> Reader<'a> {
                 self.style_rest(Style::Stressed);
                 self.begin_emphasis();
             }
-            Command::Heading => {
+            Command::Heading | Command::Caption => {
                 self.skip_arguments(0)?;
                 self.end_paragraph();
-                self.styled_argument(Style::Heading)?;
+                let role = if command == Command::Caption { BlockRole::Caption } else { BlockRole::Heading };
+                self.styled_argument(Style::Heading(role))?;
             }
+            Command::Note => self.begin_note()?,
             Command::Verbatim => self.verbatim(),
+            Command::Code(arguments) => {
+                // A look ahead for options must not take the code's first sign for a comment.
+                self.tokens.is_verbatim = true;
+                self.skip_arguments(arguments)?;
+                self.verbatim();
+            }
         }
         Ok(())
+    }
+
+    fn acronym(&mut self, usage: Usage, token: &Token<'a>) -> Result<()> {
+        self.skip_arguments(0)?;
+        self.tokens.skip_spaces();
+        let Some(open) = self.tokens.eat("{") else { return Ok(()) };
+        let key = self.tokens.rest_of_group(&open)?;
+        // The closing brace follows the key, unless a macro has brought the two together.
+        let mut source = cover(token, key.last());
+        source.end += usize::from(token.depth == 0 && self.tokens.has_closing_brace_at(source.end));
+        let key = written(&key).trim().to_owned();
+        let entry = self.macros.entry(&key).filter(|_| token.depth < MACRO_DEPTH && self.allowance > 0);
+        let Some(entry) = entry else {
+            // Its declaration is not at hand. A key of plain words is mostly what is printed, and LaTeX shows "??".
+            let is_plain = usage.form != Form::Long && key.chars().all(|sign| sign.is_alphabetic() || sign == ' ');
+            self.paragraph.push(if is_plain { &key } else { "??" }, source);
+            return Ok(());
+        };
+        let is_first = usage.form == Form::Automatic && self.used.insert(key);
+        let printed = entry.printed(usage, is_first).into_iter().flat_map(Tokens::new).take(self.allowance);
+        let mut printed =
+            Vec::from_iter(printed.map(|own| Token { source: source.clone(), depth: token.depth + 1, ..own }));
+        self.allowance = self.allowance.saturating_sub(1 + printed.len());
+        if usage.is_capitalized && printed.first().is_some_and(|first| first.text.starts_with(char::is_lowercase)) {
+            self.paragraph.push(&printed.remove(0).text.to_uppercase(), source);
+        }
+        self.tokens.put_back(printed);
+        Ok(())
+    }
+
+    fn begin_note(&mut self) -> Result<()> {
+        self.skip_arguments(0)?;
+        self.tokens.skip_spaces();
+        let Some(brace) = self.tokens.eat("{") else { return Ok(()) };
+        self.open(&brace, Some(Style::Note))?;
+        let (paragraph, emphasis) = (mem::take(&mut self.paragraph), mem::take(&mut self.emphasis));
+        self.hosts.push(Host { paragraph, emphasis, serial: self.serial, brace });
+        self.end_paragraph();
+        Ok(())
+    }
+
+    fn end_note(&mut self) {
+        self.end_paragraph();
+        if let Some(host) = self.hosts.pop() {
+            (self.paragraph, self.emphasis, self.serial) = (host.paragraph, host.emphasis, host.serial);
+        }
     }
 
     /// A command with a capital and no argument mostly prints its own name, as `\LaTeX` does.
@@ -229,8 +417,11 @@ impl<'a> Reader<'a> {
         self.tokens.is_verbatim = true;
         self.tokens.eat("*");
         let closer = self.tokens.next().map_or("", |open| if open.kind == Kind::Open { "}" } else { open.text });
-        while let Some(token) = self.tokens.take_if(|token| token.text != closer && !token.text.contains(['\n', '\r']))
+        let mut depth = 0;
+        while let Some(token) =
+            self.tokens.take_if(|token| (token.text != closer || depth > 0) && !token.text.contains(['\n', '\r']))
         {
+            depth += if closer == "}" { nesting(&token) } else { 0 };
             self.print(if token.kind == Kind::Space { " " } else { token.text }, &token);
         }
         self.tokens.eat(closer);
@@ -239,7 +430,7 @@ impl<'a> Reader<'a> {
 
     fn expandable(&self, token: &Token) -> Option<&'a Macro> {
         let name = token.command().filter(|_| token.depth < MACRO_DEPTH && self.allowance > 0)?;
-        self.macros.iter().find_map(|macros| macros.command(name))
+        self.macros.command(name)
     }
 
     fn expand(&mut self, declared: &'a Macro, token: &Token) -> Result<Vec<Token<'a>>> {
@@ -295,12 +486,10 @@ impl<'a> Reader<'a> {
     fn begin(&mut self, token: &Token<'a>) -> Result<()> {
         let name = self.tokens.name()?;
         let closer = format!("\\end{{{name}}}");
-        let declared = self.macros.iter().find_map(|macros| macros.environment(&name)).unwrap_or_default();
-        let macros = self.macros;
-        let closes = |name: &str| {
-            macros.iter().find_map(|macros| macros.command(name)).is_some_and(|found| found.body.contains(&closer))
-        };
-        match vocabulary::environment(&name) {
+        let declared = self.macros.environment(&name).unwrap_or_default();
+        let closes = |name: &str| self.macros.command(name).is_some_and(|found| found.body.contains(&closer));
+        let is_verbatim = declared == macros::VERBATIM;
+        match if is_verbatim { vocabulary::Environment::NoProse } else { vocabulary::environment(&name) } {
             vocabulary::Environment::Formula => self.formula(token, &closer, if name == "math" { "$" } else { "$$" }),
             vocabulary::Environment::NoProse if self.tokens.skip_past(&closer, closes) => {
                 self.end_paragraph();
@@ -312,6 +501,7 @@ impl<'a> Reader<'a> {
                 self.check_depth(token)?;
                 self.end_paragraph();
                 self.environments.push(Rc::new(Environment {
+                    role: role_of_environment(&name, declared),
                     name,
                     declared: declared.into(),
                     start: token.source.start,
@@ -374,7 +564,7 @@ impl<'a> Reader<'a> {
     }
 
     fn here(&self) -> (usize, usize) {
-        (self.paragraphs.len(), self.paragraph.prose.text.len())
+        (self.serial, self.paragraph.prose.text.len())
     }
 
     fn open(&mut self, token: &Token, style: Option<Style>) -> Result<()> {
@@ -398,14 +588,15 @@ impl<'a> Reader<'a> {
         self.end_emphasis(self.scope() + 1);
         for (style, (paragraph, start)) in styles.into_iter().rev() {
             let range = Some(start..self.paragraph.prose.text.len());
-            let range = range.filter(|range| paragraph == self.paragraphs.len() && !range.is_empty());
+            let range = range.filter(|range| paragraph == self.serial && !range.is_empty());
             match style {
                 Style::Stressed => self.paragraph.stressed.extend(range),
                 Style::Named => self.paragraph.named.extend(range),
-                Style::Heading => {
-                    self.paragraph.is_heading = true;
+                Style::Heading(role) => {
+                    (self.paragraph.is_heading, self.paragraph.role) = (true, role);
                     self.end_paragraph();
                 }
+                Style::Note => self.end_note(),
             }
         }
     }
@@ -413,8 +604,24 @@ impl<'a> Reader<'a> {
     fn end_paragraph(&mut self) {
         let paragraph = mem::take(&mut self.paragraph);
         let emphasis = self.emphasis.end_paragraph(paragraph.prose.text.len());
+        let is_note = !self.hosts.is_empty();
+        if is_note || !paragraph.prose.text.is_empty() {
+            self.paragraphs_begun += 1;
+            self.serial = self.paragraphs_begun;
+        }
         if !paragraph.prose.text.is_empty() {
-            self.paragraphs.push(Paragraph { environments: self.environments.clone(), emphasis, ..paragraph });
+            let file = self.files.as_ref().map_or(0, Files::current);
+            let boxed = self.environments.iter().rev().find_map(|environment| environment.role);
+            let role = match boxed {
+                _ if is_note => BlockRole::Note,
+                Some(role) if !paragraph.is_heading => role,
+                _ => paragraph.role,
+            };
+            let paragraph = Paragraph { file, role, environments: self.environments.clone(), emphasis, ..paragraph };
+            if is_note { &mut self.notes } else { &mut self.paragraphs }.push(paragraph);
+        }
+        if !is_note {
+            self.paragraphs.append(&mut self.notes);
         }
     }
 }
