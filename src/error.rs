@@ -64,7 +64,7 @@ impl Error {
     }
 
     /// Names the file, for a message that starts with its line.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "train")]
     pub(crate) fn in_file(self, file: impl Display) -> Self {
         Self::new(self.kind, format_args!("{file}, {}", self.message))
     }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::{env, fs, process};
 
 use clap::ValueEnum;
-use definienda_prose::read;
+use definienda_prose::document::{Document, Syntax};
 
 use crate::bundle::{Bundle, Loader, read_shard};
 use crate::corpus::harvest::{Settings, harvest};
@@ -16,12 +16,12 @@ use crate::text::{Reader, TextRules};
 
 /// `parser` is `words`, `manifest`, `shard`, or a format's extension.
 pub fn run(parser: &str, bytes: &[u8]) {
-    match (parser, str::from_utf8(bytes)) {
-        ("manifest", _) => drop(Loader::new(bytes).and_then(Loader::finish)),
-        ("shard", _) => drop(read_shard(bytes, |_| Some(32))),
-        ("words", Ok(text)) => words(text),
-        ("md" | "tex" | "html", Ok(source)) => markup(parser, source),
-        ("words" | "md" | "tex" | "html", Err(_)) => {}
+    match (parser, Syntax::from_name(parser), str::from_utf8(bytes)) {
+        ("manifest", ..) => drop(Loader::new(bytes).and_then(Loader::finish)),
+        ("shard", ..) => drop(read_shard(bytes, |_| Some(32))),
+        ("words", _, Ok(text)) => words(text),
+        (_, Some(syntax), Ok(source)) => markup(parser, syntax, source),
+        ("words", ..) | (_, Some(_), _) => {}
         _ => corpus(parser, bytes),
     }
 }
@@ -38,13 +38,8 @@ fn words(text: &str) {
     }
 }
 
-fn markup(extension: &str, source: &str) {
-    let blocks = match extension {
-        "md" => read::markdown::blocks(source),
-        "tex" => read::latex::blocks(source),
-        _ => read::html::blocks(source),
-    };
-    for block in blocks.into_iter().flatten() {
+fn markup(extension: &str, syntax: Syntax, source: &str) {
+    for block in Document::read(source, syntax).into_iter().flat_map(|document| document.blocks) {
         assert!((0..block.prose.text.len()).all(|at| block.prose.source_of(&(at..at + 1)).end <= source.len()));
     }
     if let Ok(found) = harvest(&[save(extension, source.as_bytes())], &Settings::default()) {

@@ -9,6 +9,7 @@ use std::ops::Range;
 use crate::error::Result;
 use crate::formulas::formulas;
 use crate::mapped::Mapped;
+use crate::read::directives::CODE;
 use crate::read::latex;
 pub use spelling::spell;
 pub use syntax::Syntax;
@@ -25,7 +26,6 @@ pub struct Document {
     pub missing: Vec<String>,
     /// Whether text without emphasis is known to have none.
     pub has_typography: bool,
-    /// For each block, the index of its file.
     block_files: Vec<usize>,
 }
 
@@ -69,6 +69,31 @@ impl Document {
             missing: Vec::new(),
             has_typography: syntax != Syntax::Text,
         }
+    }
+
+    /// Drops the blocks of the included files that are read elsewhere. What they declare has been taken in.
+    pub fn leave_out(&mut self, mut is_read_elsewhere: impl FnMut(&SourceFile) -> bool) {
+        let is_dropped = Vec::from_iter([false].into_iter().chain(self.files[1..].iter().map(&mut is_read_elsewhere)));
+        let blocks = self.block_files.drain(..).zip(self.blocks.drain(..));
+        (self.block_files, self.blocks) = blocks.filter(|&(file, _)| !is_dropped[file]).unzip();
+    }
+
+    /// For each block, the index of its file.
+    pub fn block_files(&self) -> &[usize] {
+        &self.block_files
+    }
+
+    /// A block's spelling of a range has a formula in the place of each piece of code. This puts the code back.
+    pub fn with_code(&self, block: usize, range: &Range<usize>, mut spelling: String) -> String {
+        if matches!(self.syntax, Syntax::Markdown | Syntax::Mdx | Syntax::Notebook | Syntax::Rst) {
+            for (start, _) in self.blocks[block].prose.text[range.clone()].match_indices(CODE) {
+                let (file, code) = self.source_of(block, &(range.start + start..range.start + start + CODE.len()));
+                if let Some(code) = self.files[file].source[code].split('`').skip(1).find(|part| !part.is_empty()) {
+                    spelling = spelling.replacen("$x$", code.trim(), 1);
+                }
+            }
+        }
+        spelling
     }
 
     pub fn has_prose(&self) -> bool {

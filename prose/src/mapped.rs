@@ -11,6 +11,9 @@ pub struct Mapped {
 
 impl Mapped {
     pub(super) fn push(&mut self, text: &str, source: Range<usize>) {
+        if text.is_empty() {
+            return;
+        }
         let range = self.text.len()..self.text.len() + text.len();
         self.text.push_str(text);
         match self.segments.last_mut() {
@@ -23,10 +26,38 @@ impl Mapped {
         }
     }
 
+    pub(super) fn append(&mut self, other: &Self) {
+        other.segments.iter().for_each(|(text, source)| self.push(&other.text[text.clone()], source.clone()));
+    }
+
+    /// The same text, which was read from that of `outer`, mapped to the source of `outer`.
+    pub(super) fn through(&self, outer: &Self) -> Self {
+        let mut mapped = Self::default();
+        for (text, source) in &self.segments {
+            if text.len() != source.len() {
+                let start = source.start.min(outer.text.len() - 1);
+                mapped.push(&self.text[text.clone()], outer.source_of(&(start..source.end.max(start + 1))));
+                continue;
+            }
+            let mut start = text.start;
+            while start < text.end {
+                let at = source.start + start - text.start;
+                let end = self.text.ceil_char_boundary(text.end.min(start + outer.segment(at).0.end - at));
+                mapped.push(&self.text[start..end], outer.source_of(&(at..at + end - start)));
+                start = end;
+            }
+        }
+        mapped
+    }
+
+    fn segment(&self, position: usize) -> &(Range<usize>, Range<usize>) {
+        &self.segments[self.segments.partition_point(|(text, _)| text.end <= position)]
+    }
+
     /// The bytes of the source that a range of the text came from. The range must not be empty.
     pub fn source_of(&self, range: &Range<usize>) -> Range<usize> {
         let source_of = |position: usize| {
-            let (text, source) = &self.segments[self.segments.partition_point(|(text, _)| text.end <= position)];
+            let (text, source) = self.segment(position);
             let own = source.start + position - text.start;
             if text.len() == source.len() { own..own + 1 } else { source.clone() }
         };

@@ -1,5 +1,6 @@
 //! Small questions about slices of text.
 
+use std::iter;
 use std::ops::Range;
 
 /// Where a slice of a text lies in it.
@@ -17,4 +18,14 @@ pub fn leading(text: &str, belongs: impl Fn(char) -> bool) -> &str {
 pub fn line_ends(bytes: &[u8]) -> usize {
     let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
     (0..bytes.len()).filter(ends_line).count()
+}
+
+/// Each line, and what ends it: LF, CRLF, CR or nothing.
+pub fn lines(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
+    iter::from_fn(move || {
+        let (line, rest) = (!text.is_empty()).then(|| text.split_at(text.find(['\n', '\r']).unwrap_or(text.len())))?;
+        let end;
+        (end, text) = rest.split_at(if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) });
+        Some((line, end))
+    })
 }

@@ -1,9 +1,8 @@
 use super::output::ListFormat;
-use super::prose::texts;
 use super::texts::TextArguments;
 use super::{MinScoreArgument, VoterArguments};
 use crate::bundle::Task;
-use crate::corpus::Goal;
+use crate::corpus::{Goal, prose};
 use crate::error::Result;
 use crate::infer::labels::vote;
 
@@ -26,7 +25,7 @@ pub fn run(Arguments { input, format, min_score, models }: Arguments) -> Result<
     let models = models.load(Some(Task::Classify), min_score)?;
     let voters = Vec::from_iter(models.iter().map(|model| &model.predictor));
     input.with_goal(Goal::Labels).answer(|passages| {
-        let found = vote(&voters, &texts(&passages)?)?;
+        let found = vote(&voters, &prose(&passages)?)?;
         Ok(passages.into_iter().zip(found).map(|(passage, labels)| format.write(passage, "labels", labels)).collect())
     })
 }

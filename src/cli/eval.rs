@@ -2,13 +2,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::prose::{tagged, texts};
 use super::{CorpusArguments, MinScoreArgument, VoterArguments, inputs, print, tell};
 use crate::bundle::Task;
-use crate::corpus::Passage;
+use crate::corpus::{Passage, prose};
 use crate::document::Label;
 use crate::error::{Error, Result};
-use crate::evaluate::{self, Row, Scores};
+use crate::evaluate::{self, Row, Scores, tagged};
 use crate::files::{Guard, peek};
 use crate::infer::{Predictor, keyphrases, labels};
 use crate::metrics::{Counts, Figures, Kind, LabelScores};
@@ -116,10 +115,10 @@ fn predict(gold: &[Passage], voters: &[Model], helper: Option<&Predictor>) -> Re
             evaluate::predict(&tagged(gold.to_vec(), tagger)?, model)
         }
         ([model], classifier) => {
-            let found = keyphrases::merged(model, classifier, &texts(gold)?, Some(0.0))?.into_iter();
+            let found = keyphrases::merged(model, classifier, &prose(gold)?, Some(0.0))?.into_iter();
             Ok(found.map(|phrases| Passage::of_labels(phrases.into_iter().map(Label::from).collect())).collect())
         }
-        (voters, _) => Ok(labels::vote(voters, &texts(gold)?)?.into_iter().map(Passage::of_labels).collect()),
+        (voters, _) => Ok(labels::vote(voters, &prose(gold)?)?.into_iter().map(Passage::of_labels).collect()),
     }
 }
 

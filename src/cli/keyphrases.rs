@@ -1,11 +1,10 @@
 use std::path::PathBuf;
 
 use super::output::ListFormat;
-use super::prose::texts;
 use super::texts::TextArguments;
 use super::{MinScoreArgument, ModelArguments};
 use crate::bundle::Task;
-use crate::corpus::Goal;
+use crate::corpus::{Goal, prose};
 use crate::error::Result;
 use crate::infer::keyphrases;
 
@@ -33,7 +32,7 @@ pub fn run(
     let model = device.load_for(Task::Keyphrases, &model, min_score)?;
     let classifier = device.load_helper(Task::Classify, classifier)?;
     input.with_goal(Goal::Keyphrases).answer(|passages| {
-        let found = keyphrases::merged(&model.predictor, classifier.as_ref(), &texts(&passages)?, None)?;
+        let found = keyphrases::merged(&model.predictor, classifier.as_ref(), &prose(&passages)?, None)?;
         Ok(passages
             .into_iter()
             .zip(found)

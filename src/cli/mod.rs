@@ -11,7 +11,6 @@ mod inputs;
 mod keyphrases;
 mod output;
 mod progress;
-mod prose;
 mod quantize;
 mod relate;
 mod site;

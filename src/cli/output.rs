@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::tell;
 use crate::corpus::write::{brat, html, jsonl, words};
 use crate::corpus::{Passage, field};
 use crate::document::{Label, Span, ranges_in};
@@ -41,6 +42,7 @@ impl ListFormat {
             Self::Jsonl => {
                 passage.fields.retain(|own, _| !own.eq_ignore_ascii_case(name));
                 passage.fields.insert(name.into(), field(&list));
+                passage.record_syntax();
                 jsonl::corpus_row(&passage)
             }
         }
@@ -69,6 +71,10 @@ impl Writer {
             Format::Conll => Ok(words::conll(passage)),
             Format::Brat if is_first => {
                 self.held = brat::annotations(passage);
+                Ok(String::new())
+            }
+            Format::Brat if passage.is_included => {
+                tell(&format!("warning: {}: left out, as a brat file describes one text", passage.place));
                 Ok(String::new())
             }
             Format::Brat => {

@@ -3,10 +3,11 @@ use std::path::PathBuf;
 
 use super::output::{self, Writer};
 use super::texts::TextArguments;
-use super::{MinScoreArgument, ModelArguments, print, prose, tell};
+use super::{MinScoreArgument, ModelArguments, print, tell};
 use crate::bundle::Task;
 use crate::corpus::{self, Passage};
 use crate::error::{Error, Result};
+use crate::evaluate::tagged;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -46,7 +47,7 @@ pub fn run(
     let mut writer =
         Writer::new(if matches!(format, Format::Brat) { output::Format::Brat } else { output::Format::Jsonl });
     input.answer(|passages| {
-        for mut passage in tagger.iter().try_fold(passages, prose::tagged)? {
+        for mut passage in tagger.iter().try_fold(passages, tagged)? {
             corpus::settle_empty_list(&mut passage);
             let bare = || {
                 Error::input("there are no spans to relate; give them, or find them with --tagger").at(&passage.place)

@@ -1,8 +1,9 @@
 use super::output::{self, Writer};
 use super::texts::TextArguments;
-use super::{MinScoreArgument, ModelArguments, print, prose, tell};
+use super::{MinScoreArgument, ModelArguments, print, tell};
 use crate::bundle::Task;
 use crate::error::Result;
+use crate::evaluate::tagged;
 use crate::profile::Recording;
 
 /// Find the terms, or other spans, in text
@@ -27,7 +28,7 @@ pub fn run(Arguments { input, format, profile, min_score, model }: Arguments) ->
     let model = model.device.load_for(Task::Tag, &model.model, min_score)?;
     let (recording, mut writer) = (profile.then(Recording::start), Writer::new(format));
     input.answer(|passages| {
-        prose::tagged(passages, &model.predictor)?.iter().map(|passage| writer.passage(passage)).collect()
+        tagged(passages, &model.predictor)?.iter().map(|passage| writer.passage(passage)).collect()
     })?;
     recording.into_iter().for_each(|recording| tell(&recording.finish()));
     print(&writer.finish())

@@ -3,10 +3,11 @@
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, SyncSender};
-use std::{iter, mem, thread};
+use std::{iter, thread};
 
 use super::{InputArguments, print, tell};
-use crate::corpus::{self, Goal, Passage, Passages};
+use crate::corpus::documents::{Documents, warnings};
+use crate::corpus::{self, Goal, Passage};
 use crate::error::{ErrorKind, Result};
 
 /// The places in the queue, and the bytes of text that take one more. Memory does not grow with the input.
@@ -18,7 +19,7 @@ type Queue = SyncSender<Option<Result<Passage>>>;
 
 #[derive(clap::Args)]
 pub struct TextArguments {
-    /// Files or brat folders to read [default: standard input]
+    /// Files to read, or folders of documents or of brat [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Read this text instead
@@ -46,10 +47,6 @@ impl TextArguments {
         for first in &waiting {
             let (mut passages, mut fault) = (Vec::new(), Ok(()));
             for row in iter::once(first).chain(waiting.try_iter()).take(QUEUE).flatten() {
-                // A document's markup may turn out to be faulty, which must not cost those before it their answers.
-                if row.as_ref().is_ok_and(|passage| passage.format.is_some()) && !passages.is_empty() {
-                    print(&answer(mem::take(&mut passages))?)?;
-                }
                 fault = row.map(|passage| passages.push(passage));
             }
             print(&answer(passages)?)?;
@@ -67,24 +64,29 @@ impl TextArguments {
         if files.is_empty() {
             files.push(corpus::STANDARD_INPUT.into());
         }
-        let inputs: Box<dyn Iterator<Item = Result<Passages>>> = match text {
-            Some(text) => Box::new(iter::once(corpus::open_text(text, "--text", &options))),
-            None => Box::new(files.iter().map(|file| corpus::open(file, &options))),
-        };
         let stop = |error| drop(queue.send(Some(Err(error))));
-        for input in inputs {
-            for row in input.map_err(stop).ok()? {
-                match row {
-                    Err(error) if skip_bad_rows && error.kind() == ErrorKind::Input => {
-                        tell(&format!("warning: {error}; the row is skipped"));
-                        skipped += 1;
-                    }
-                    row => {
-                        let passage = row.map_err(stop).ok()?;
-                        let more = (passage.text.len() / PLACE).min(QUEUE);
-                        queue.send(Some(Ok(passage))).ok()?;
-                        (0..more).try_for_each(|_| queue.send(None).ok())?;
-                    }
+        let mut send = |row: Result<Passage>| match row {
+            Err(error) if skip_bad_rows && error.kind() == ErrorKind::Input => {
+                tell(&format!("warning: {error}; the row is skipped"));
+                skipped += 1;
+                Some(())
+            }
+            row => {
+                let passage = row.map_err(stop).ok()?;
+                warnings(&passage).iter().for_each(|warning| tell(&format!("warning: {warning}")));
+                let included = passage.document.iter().flat_map(|document| &document.files[1..]);
+                let bytes = passage.text.len() + included.map(|file| file.source.len()).sum::<usize>();
+                queue.send(Some(Ok(passage))).ok()?;
+                (0..(bytes / PLACE).min(QUEUE)).try_for_each(|_| queue.send(None).ok())
+            }
+        };
+        let mut documents = Documents::new(&files, &options);
+        if let Some(text) = text {
+            documents.open_text(text, "--text").map_err(stop).ok()?.try_for_each(&mut send)?;
+        } else {
+            for path in &files {
+                for file in documents.files(path).map_err(stop).ok()? {
+                    documents.open(&file).map_err(stop).ok()?.try_for_each(&mut send)?;
                 }
             }
         }

@@ -1,144 +1,113 @@
-//! What a corpus says of whole passages: their labels or their keyphrases.
+//! Text to tag, from files and folders. A document comes with its prose, and with the files that it includes.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use serde::Deserialize;
+use definienda_prose::document::{Document, Syntax};
 
-use super::table::key;
-use super::{Goal, Loss, Options, Passage};
-use crate::document::{Label, Span};
+use super::format::Format;
+use super::input::{Input, files_in, has_extension};
+use super::options::Options;
+use super::passage::{Passage, Passages};
+use super::read;
 use crate::error::{Error, Result};
-use crate::metrics::Patterns;
-use crate::text::stems;
 
-const LABELS: [&str; 2] = ["labels", "label"];
-const KEYPHRASES: [&str; 2] = ["keyphrases", "keywords"];
-
-/// The label of the spans where keyphrases occur.
-const KEYPHRASE: &str = "KEYPHRASE";
-
-/// The name that a field `text` gets where the passage is made of others.
-pub const DISPLACED_TEXT: &str = "original_text";
-
-/// What is read as the text, where there is none by that name.
-pub const TITLE_AND_ABSTRACT: [&str; 2] = ["title", "abstract"];
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a string, or a list of strings or of objects with a `label` or `text`")]
-enum Written {
-    Cell(String),
-    One(serde_json::Number),
-    List(Vec<Item>),
+/// Reads several paths so that no included file is answered twice.
+pub struct Documents<'a> {
+    options: &'a Options,
+    /// The real paths of the files that are named, and of those that have been included so far.
+    taken: HashSet<PathBuf>,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Item {
-    Name(String),
-    Number(serde_json::Number),
-    Scored {
-        #[serde(alias = "text")]
-        label: String,
-        score: Option<f32>,
-    },
-}
-
-/// Several cells as one text.
-pub fn join<'a>(cells: impl IntoIterator<Item = &'a str>) -> String {
-    Vec::from_iter(cells.into_iter().filter(|cell| !cell.trim().is_empty())).join("\n\n")
-}
-
-/// Whether the labels are keywords, whose spellings are many.
-pub fn are_keywords(options: &Options) -> bool {
-    options.goal == Goal::Keyphrases
-        || options.label_column.as_ref().is_some_and(|name| KEYPHRASES.contains(&&*key(name)))
-}
-
-/// Reads a passage's `labels` from its fields.
-pub fn read(passage: &mut Passage, options: &Options) -> Result<()> {
-    let usual = if options.goal == Goal::Keyphrases { KEYPHRASES } else { LABELS };
-    let names = options.label_column.as_deref().map_or(usual.to_vec(), |name| vec![name]);
-    let field = |name: &&str| passage.fields.iter().find(|(own, value)| key(own) == key(name) && value.get() != "null");
-    let Some((name, value)) = names.iter().find_map(field) else {
-        let (wanted, there) =
-            (names.join("` or `"), Vec::from_iter(passage.fields.keys().map(String::as_str)).join(", "));
-        return Err(Error::input(format_args!(
-            "there is no `{wanted}`; name one of these with --label-column: {there}"
-        )));
-    };
-    let written =
-        serde_json::from_str(value.get()).map_err(|fault| Error::input(format_args!("in `{name}`: {fault}")))?;
-    let items = match written {
-        Written::Cell(cell) => split(&cell, options).map(|label| Item::Name(label.into())).collect(),
-        Written::One(number) => vec![Item::Number(number)],
-        Written::List(items) => items,
-    };
-    let mut seen = BTreeSet::new();
-    let labels = items.into_iter().filter_map(|item| {
-        let (label, score) = match item {
-            Item::Name(label) => (label, None),
-            Item::Number(number) => (number.to_string(), None),
-            Item::Scored { label, score } => (label, score),
-        };
-        let is_lowered = options.goal == Goal::Labels && are_keywords(options);
-        let old = if is_lowered { label.trim().to_lowercase() } else { label.trim().to_owned() };
-        let label = options.rename.get(&old).unwrap_or(&old).clone();
-        let is_kept = !label.is_empty() && !options.drop.contains(&old) && !options.drop.contains(&label);
-        (is_kept && seen.insert(label.clone())).then(|| Label { label, score: score.unwrap_or(1.0) })
-    });
-    passage.labels = Some(labels.collect());
-    Ok(())
-}
-
-fn split<'a>(cell: &'a str, options: &'a Options) -> Box<dyn Iterator<Item = &'a str> + 'a> {
-    if let Some(list) = cell.trim().strip_prefix('[').and_then(|inside| inside.strip_suffix(']')) {
-        return Box::new(list_items(list));
+impl<'a> Documents<'a> {
+    pub fn new(paths: &[PathBuf], options: &'a Options) -> Self {
+        Self { options, taken: paths.iter().filter_map(|path| path.canonicalize().ok()).collect() }
     }
-    match &options.label_separator {
-        Some(separator) => Box::new(cell.split(separator.as_str())),
-        None if are_keywords(options) => Box::new(cell.split(';')),
-        None => Box::new(cell.split([';', '|', ','])),
+
+    /// The documents in a folder, but for those that another includes. A brat folder, or a file, stands for itself.
+    pub fn files(&self, path: &Path) -> Result<Vec<PathBuf>> {
+        let from = self.options.from;
+        if !path.is_dir() || from.is_some_and(|format| format.syntax().is_none()) {
+            return Ok(vec![path.to_owned()]);
+        }
+        let mut files = files_in(path)?;
+        if from.is_none() && files.iter().any(|file| has_extension(file, &["ann"])) {
+            return Ok(vec![path.to_owned()]);
+        }
+        let syntax = |file: &Path| Syntax::from_path(file).or(has_extension(file, &["txt"]).then_some(Syntax::Text));
+        files.retain(|file| syntax(file).is_some_and(|own| from.is_none_or(|format| format.syntax() == Some(own))));
+        if files.is_empty() {
+            let cause = "the folder has no document, such as a .md, .tex, .html or .txt file, and no .ann file of brat";
+            return Err(Error::input(cause).at(path.display()));
+        }
+        let included = self.included_by(&files);
+        files.retain(|file| !file.canonicalize().is_ok_and(|real| included.contains(&real)));
+        Ok(files)
     }
-}
 
-/// A data frame writes a list as `['a', 'b, c']`, and an array as `['a' 'b']`.
-fn list_items(mut list: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        list = list.trim_start_matches(|sign: char| sign == ',' || sign.is_whitespace());
-        let quote = list.chars().next().filter(|first| ['\'', '"'].contains(first));
-        let inside = &list[usize::from(quote.is_some())..];
-        // An apostrophe inside a word closes nothing.
-        let ends_item =
-            |&(at, _): &(usize, &str)| quote.is_none() || !inside[at + 1..].starts_with(char::is_alphanumeric);
-        let end = inside.match_indices(quote.unwrap_or(',')).find(ends_item).map_or(inside.len(), |(at, _)| at);
-        let item = (!list.is_empty()).then(|| &inside[..end]);
-        list = inside.get(end + 1..).unwrap_or_default();
-        item
-    })
-}
-
-/// Gives a span to every place where a keyphrase occurs, by its stems, outside the longer ones.
-pub fn align(passage: &mut Passage) {
-    let (ranges, words): (Vec<_>, Vec<_>) = stems(&passage.text).unzip();
-    let phrases =
-        passage.labels.iter().flatten().map(|phrase| Vec::from_iter(stems(&phrase.label).map(|(_, stem)| stem)));
-
-    let (mut spans, mut is_taken, mut absent) = (BTreeMap::new(), vec![false; words.len()], 0);
-    let longest_first = BTreeSet::from_iter(phrases.map(|phrase| (Reverse(phrase.len()), phrase)));
-    let starts = Patterns::new(longest_first.iter().map(|(_, phrase)| &phrase[..])).starts_in(&words);
-    for (&(Reverse(length), _), starts) in longest_first.iter().zip(starts) {
-        absent += usize::from(starts.is_empty());
-        for start in starts {
-            if !is_taken[start..start + length].contains(&true) {
-                is_taken[start..start + length].fill(true);
-                spans.insert(
-                    start,
-                    Span::new(&passage.text, ranges[start].start..ranges[start + length - 1].end, KEYPHRASE, 1.0),
-                );
+    /// A file that can't be read includes nothing. Its fault is told when its turn comes.
+    fn included_by(&self, files: &[PathBuf]) -> HashSet<PathBuf> {
+        let mut included = HashSet::new();
+        for main in files.iter().filter(|file| Format::of_name(file) == Some(Format::Latex)) {
+            let source = Input::open(main, self.options).and_then(Input::one_passage);
+            if let Ok(project) = source.and_then(|source| self.project(&source, Some(main))) {
+                included.extend(project.files[1..].iter().filter_map(|file| below(main, &file.path)));
             }
         }
+        included
     }
-    (0..absent).for_each(|_| passage.lose(Loss::AbsentKeyphrase));
-    (passage.spans, passage.is_aligned) = (Some(spans.into_values().collect()), true);
+
+    pub fn open(&mut self, path: &Path) -> Result<impl Iterator<Item = Result<Passage>>> {
+        let main = path.is_file().then(|| path.to_owned());
+        Ok(self.with_prose(read::open(path, self.options)?, main))
+    }
+
+    /// Text that is in no file, and so can include none.
+    pub fn open_text(&mut self, text: String, name: &str) -> Result<impl Iterator<Item = Result<Passage>>> {
+        Ok(self.with_prose(read::open_text(text, name, self.options)?, None))
+    }
+
+    fn with_prose(&mut self, passages: Passages, main: Option<PathBuf>) -> impl Iterator<Item = Result<Passage>> {
+        passages.map(move |passage| {
+            let passage = passage?;
+            let document = match passage.syntax {
+                Syntax::Text => return Ok(passage),
+                Syntax::Latex if !passage.is_row => {
+                    let project = self.project(&passage.text, main.as_deref());
+                    let mut project = project.map_err(|fault| fault.in_file(&passage.place))?;
+                    let real = |path: &str| below(main.as_ref()?, path);
+                    project.leave_out(|file| real(&file.path).is_some_and(|real| !self.taken.insert(real)));
+                    Arc::new(project)
+                }
+                _ => passage.document()?,
+            };
+            Ok(Passage { document: Some(document), ..passage })
+        })
+    }
+
+    fn project(&self, source: &str, main: Option<&Path>) -> Result<Document> {
+        let load = |path: &str| {
+            let file = main.and_then(|main| below(main, path));
+            file.map(|file| Input::open(&file, self.options)?.one_passage()).transpose()
+        };
+        Ok(Document::read_project(source, load)?)
+    }
+}
+
+/// The real path of a file that `main` includes, unless it lies outside the folder of `main`, also by way of a link.
+fn below(main: &Path, included: &str) -> Option<PathBuf> {
+    let folder = Path::new(".").join(main).parent()?.canonicalize().ok()?;
+    folder.join(included).canonicalize().ok().filter(|file| file.starts_with(&folder) && file.is_file())
+}
+
+/// What a user must know of how a document was read.
+pub fn warnings(passage: &Passage) -> Vec<String> {
+    let Some(document) = &passage.document else { return Vec::new() };
+    let missing =
+        |path| format!("the included file {path} is left out, as it is not in the main file's folder or below it");
+    let lacks_prose = !document.has_prose() && document.files.len() == 1;
+    let no_prose = lacks_prose.then(|| format!("no prose was found in it, read as {}", document.syntax.name()));
+    let warnings = document.missing.iter().map(missing).chain(no_prose);
+    warnings.map(|warning| format!("{}: {warning}", passage.place)).collect()
 }

@@ -1,11 +1,9 @@
-//! The formats that are read, and how a file's is told.
+//! The formats that are read, and which one a file's name tells.
 
 use std::path::Path;
 
+use definienda_prose::document::Syntax;
 use serde::{Deserialize, Serialize};
-
-use super::{Input, conll, table};
-use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -13,6 +11,11 @@ use crate::error::Result;
 pub enum Format {
     Text,
     Markdown,
+    Mdx,
+    #[serde(alias = "ipynb")]
+    #[cfg_attr(feature = "cli", value(alias = "ipynb"))]
+    Notebook,
+    Rst,
     Latex,
     Html,
     // One reader takes all JSON, as a row's fields tell which tool wrote it.
@@ -24,6 +27,16 @@ pub enum Format {
     Conll,
     Brat,
 }
+
+const DOCUMENTS: [(Format, Syntax); 7] = [
+    (Format::Text, Syntax::Text),
+    (Format::Markdown, Syntax::Markdown),
+    (Format::Mdx, Syntax::Mdx),
+    (Format::Notebook, Syntax::Notebook),
+    (Format::Rst, Syntax::Rst),
+    (Format::Latex, Syntax::Latex),
+    (Format::Html, Syntax::Html),
+];
 
 impl Format {
     /// `None` where the name leaves it open, as `.txt` does.
@@ -37,24 +50,12 @@ impl Format {
             "tsv" => Self::Tsv,
             "conll" | "conllu" | "conllup" | "iob" | "iob2" | "bio" | "bioes" => Self::Conll,
             "ann" => Self::Brat,
-            "md" | "markdown" => Self::Markdown,
-            "tex" | "latex" | "ltx" => Self::Latex,
-            "html" | "htm" | "xhtml" => Self::Html,
-            _ => return None,
+            _ => DOCUMENTS.iter().find(|&&(_, syntax)| Some(syntax) == Syntax::from_path(path))?.0,
         })
     }
 
-    pub(super) fn of_content(input: &mut Input) -> Result<Self> {
-        let head = input.head()?;
-        let opening = String::from_iter(head.chars().filter(|sign| !sign.is_whitespace()).take(3));
-        Ok(if opening.starts_with("{\"") || opening == "[{\"" {
-            Self::Jsonl
-        } else if !conll::starts_tagged(&head) && table::has_labels(&head) {
-            Self::Csv
-        } else if conll::is_mostly_tagged(&head) {
-            Self::Conll
-        } else {
-            Self::Text
-        })
+    /// `None` for the formats of corpora.
+    pub fn syntax(self) -> Option<Syntax> {
+        DOCUMENTS.iter().find(|(format, _)| *format == self).map(|&(_, syntax)| syntax)
     }
 }

@@ -2,10 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::mem;
 use std::path::{Path, PathBuf};
-use std::{iter, mem};
 
-use definienda_prose::slices::line_ends;
+use definienda_prose::slices::{self, line_ends};
 use encoding_rs::Encoding;
 
 pub use super::folder::files_in;
@@ -114,12 +114,8 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 /// Each line with its number. It may end in LF, CRLF or CR.
-pub fn lines(mut text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(iter::from_fn(move || {
-        let (line, rest) = (!text.is_empty()).then(|| text.split_at(text.find(['\n', '\r']).unwrap_or(text.len())))?;
-        text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default();
-        Some(line)
-    }))
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(slices::lines(text).map(|(line, _)| line))
 }
 
 /// Gives the line of each position in a text. That takes one pass if they come in order.

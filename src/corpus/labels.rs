@@ -7,9 +7,6 @@ use super::{Options, Passage};
 use crate::document::{check_label, fold};
 use crate::error::{Error, Result};
 
-/// Old names of labels, and their new ones.
-pub type Renames = BTreeMap<String, String>;
-
 /// For formats that mark terms without naming a label. It is the default model's.
 pub const TERM: &str = "TERM";
 

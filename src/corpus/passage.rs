@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
+use definienda_prose::document::{Document, Syntax};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::tags::Edges;
-use super::{Format, Loss};
+use super::loss::Loss;
 use crate::document::{Label, Relation, Span};
+use crate::error::{Error, Result};
 use crate::text::Text;
 
 /// A row's fields, as they were written.
@@ -16,6 +18,18 @@ pub type Fields = BTreeMap<String, Box<RawValue>>;
 
 /// The field that says what is in italics or bold. It stays among the fields, so that whatever keeps those keeps it.
 pub const EMPHASIS: &str = "emphasis";
+
+/// The field that names the markup of a row's text, so that the row is read as its file was.
+pub const SYNTAX: &str = "syntax";
+
+pub type Passages = Box<dyn Iterator<Item = Result<Passage>>>;
+
+/// Whether a span's first tag says that it begins, and its last that it ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Edges {
+    pub begins: bool,
+    pub ends: bool,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Passage {
@@ -26,8 +40,12 @@ pub struct Passage {
     pub text: String,
     /// In bytes, what its reader sees in italics or bold. `None` if its typography is not known.
     pub emphasis: Option<Vec<Range<usize>>>,
-    /// That of a whole file, which tells its markup.
-    pub format: Option<Format>,
+    /// The markup of `text`.
+    pub syntax: Syntax,
+    /// Its prose, with that of the files that it includes, if that has been read already.
+    pub document: Option<Arc<Document>>,
+    /// Whether it is a file that was only read because another includes it.
+    pub is_included: bool,
     /// `None` if the input says nothing of spans, which is not to say that there are none. They may overlap.
     pub spans: Option<Vec<Span>>,
     /// Whether `spans` are only where `terms` were found: fit to learn from, but not to score by.
@@ -65,6 +83,24 @@ impl Passage {
         Text { text: &self.text, emphasis: self.emphasis.as_deref() }
     }
 
+    /// What a model gets to read of it.
+    pub fn document(&self) -> Result<Arc<Document>> {
+        Ok(Arc::new(match (&self.document, self.syntax) {
+            (Some(document), _) => return Ok(document.clone()),
+            (None, Syntax::Text) => Document::plain(&self.text, self.emphasis.clone()),
+            (None, syntax) => {
+                Document::read(&self.text, syntax).map_err(|fault| Error::from(fault).in_file(&self.place))?
+            }
+        }))
+    }
+
+    /// Says in a field what markup the text has, unless the row has a field of that name already.
+    pub fn record_syntax(&mut self) {
+        if self.syntax != Syntax::Text {
+            self.fields.entry(SYNTAX.into()).or_insert_with(|| field(self.syntax.name()));
+        }
+    }
+
     pub fn with_spans(&self) -> (&str, &[Span]) {
         (&self.text, self.spans.as_deref().unwrap_or_default())
     }
@@ -94,7 +130,8 @@ impl Passage {
     /// With a model's spans for its own. Terms are replaced too: a scorer would take any that stayed for predictions.
     pub fn predicted(self, spans: Vec<Span>) -> Self {
         let terms = self.terms.map(|_| spans.iter().map(|span| span.text.clone()).collect());
-        let (ill_formed, span_fields, relation_fields) = Default::default();
+        let span_fields = spans.iter().map(|span| [("term".into(), field(&span.term))].into()).collect();
+        let (ill_formed, relation_fields) = Default::default();
         Self {
             spans: Some(spans),
             terms,
@@ -118,6 +155,15 @@ impl Passage {
     pub(super) fn lose(&mut self, loss: Loss) {
         self.losses.push((loss, self.place.clone()));
     }
+}
+
+pub fn listed(passages: Vec<Passage>) -> Passages {
+    Box::new(passages.into_iter().map(Ok))
+}
+
+/// The text of each passage, or the prose of one that has markup.
+pub fn prose(passages: &[Passage]) -> Result<Vec<String>> {
+    passages.iter().map(|passage| Ok(passage.document()?.prose())).collect()
 }
 
 pub fn field(value: &(impl Serialize + ?Sized)) -> Box<RawValue> {

@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::path::Path;
 
+use definienda_prose::document::{Block, Syntax};
 use definienda_prose::slices::range_of;
 
 use super::input::{Input, files_in, has_extension, line_counter, lines, place};
 use super::offsets::trimmed;
 use super::passage::Fields;
+use super::read::{format_of_content, open, read};
 use super::{Format, Options, Passage, Wanted};
 use crate::error::{Error, Result};
 
@@ -18,11 +20,11 @@ const PARAGRAPH_LIMIT: usize = 32 << 10;
 pub fn read_raw(path: &Path, options: &Options) -> Result<Vec<Passage>> {
     let is_text = |file: &Path| match Format::of_name(file) {
         Some(format) => format != Format::Brat,
-        None => file.extension().is_none() || has_extension(file, &["txt", "text", "rst"]),
+        None => file.extension().is_none() || has_extension(file, &["txt", "text"]),
     };
     let mut passages = Vec::new();
     if options.from.or_else(|| Format::of_name(path).filter(|_| !path.is_dir())) == Some(Format::Brat) {
-        passages = super::open(path, options)?.collect::<Result<_>>()?;
+        passages = open(path, options)?.collect::<Result<_>>()?;
     } else if path.is_dir() {
         for file in files_in(path)?.iter().filter(|file| options.from.is_some() || is_text(file)) {
             passages.extend(read_file(file, options)?);
@@ -40,18 +42,7 @@ pub fn read_raw(path: &Path, options: &Options) -> Result<Vec<Passage>> {
 fn read_file(path: &Path, options: &Options) -> Result<Vec<Passage>> {
     let mut input = Input::open(path, options)?;
     let name = input.name.clone();
-    match options.from.or_else(|| Format::of_name(path)).map_or_else(|| Format::of_content(&mut input), Ok)? {
-        #[cfg(feature = "cli")]
-        format @ (Format::Latex | Format::Html) => super::harvest::prose(input.text()?, &name, format),
-        #[cfg(feature = "cli")]
-        Format::Markdown => {
-            let source = input.text()?;
-            let blocks =
-                definienda_prose::read::markdown::blocks(&source).map_err(|fault| Error::from(fault).in_file(&name))?;
-            let mut line_of = line_counter(&source);
-            let rows = blocks.into_iter().map(|block| (place(&name, line_of(block.start())), block.prose.text));
-            Ok(rows.map(|(place, text)| Passage::row(&place, text, Fields::new())).collect())
-        }
+    match options.from.or_else(|| Format::of_name(path)).map_or_else(|| format_of_content(&mut input), Ok)? {
         Format::Text => {
             let text = input.text()?;
             let mut line_of = line_counter(&text);
@@ -60,8 +51,27 @@ fn read_file(path: &Path, options: &Options) -> Result<Vec<Passage>> {
             };
             Ok(paragraphs(&text).into_iter().filter_map(|range| trimmed(&text, range)).map(passage).collect())
         }
-        format => super::read(input, format, options, Wanted::Text)?.collect(),
+        format => {
+            let mut passages = Vec::new();
+            for passage in read(input, format, options, Wanted::Text)? {
+                match passage? {
+                    plain if plain.syntax == Syntax::Text => passages.push(plain),
+                    marked_up => passages.extend(blocks(&marked_up)?),
+                }
+            }
+            Ok(passages)
+        }
     }
+}
+
+/// A document's blocks that have words, as tagging reads them.
+fn blocks(passage: &Passage) -> Result<Vec<Passage>> {
+    let (document, mut line_of) = (passage.document()?, line_counter(&passage.text));
+    let blocks = document.blocks.iter().filter(|block| block.prose.text.contains(char::is_alphabetic));
+    let row = |block: &Block| {
+        Passage::row(&place(&passage.place, line_of(block.start())), block.prose.text.clone(), Fields::new())
+    };
+    Ok(blocks.map(row).collect())
 }
 
 fn paragraphs(text: &str) -> Vec<Range<usize>> {
@@ -99,7 +109,6 @@ mod tests {
         }
     }
 
-    #[cfg(feature = "cli")]
     #[test]
     fn a_folder_gives_the_text_of_its_files_without_markup() {
         let passages = read_raw("tests/sites/chapters".as_ref(), &Options::default()).unwrap();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::labels::TERM;
 use super::offsets::trimmed;
-use super::passage::Fields;
+use super::passage::{Edges, Fields};
 use super::{Loss, Passage};
 use crate::document::Span;
 use crate::error::{Error, Result};
@@ -40,13 +40,6 @@ pub fn is_tag(tag: &str) -> bool {
 /// `O` or such as `B-PER`, but not a bare or small letter, which may as well be a word or a part of speech.
 pub fn is_explicit_tag(tag: &str) -> bool {
     tag == "O" || tag.len() > 1 && tag.starts_with(|first: char| first.is_ascii_uppercase()) && is_tag(tag)
-}
-
-/// Whether a span's first tag says that it begins, and its last that it ends.
-#[derive(Clone, Copy, Debug)]
-pub struct Edges {
-    begins: bool,
-    ends: bool,
 }
 
 #[derive(Default)]

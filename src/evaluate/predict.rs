@@ -1,10 +1,17 @@
 //! A model's answers, in the form that a corpus has them.
 
+use std::collections::BTreeSet;
+use std::iter;
+use std::path::Path;
+
+use definienda_prose::document::Document;
+
 use crate::bundle::Task;
-use crate::corpus::Passage;
+use crate::corpus::{self, Passage, field};
 use crate::document::Label;
 use crate::error::Result;
 use crate::infer::Predictor;
+use crate::infer::documents::DocumentSpan;
 
 /// Passages that are read at a time, so that a large corpus's tokens are never all in memory.
 const CHUNK: usize = 256;
@@ -20,16 +27,17 @@ pub fn predict(passages: &[Passage], model: &Predictor) -> Result<Vec<Passage>> 
 }
 
 async fn answers(passages: &[Passage], model: &Predictor) -> Result<Vec<Passage>> {
-    let texts = Vec::from_iter(passages.iter().map(|passage| passage.text.as_str()));
     Ok(match model.spec.task {
         Task::Tag | Task::Mlm => {
-            let found =
-                model.tag_texts(&Vec::from_iter(passages.iter().map(Passage::as_text)), None).await?.into_iter();
-            found.map(|spans| Passage { spans: Some(spans), ..Passage::default() }).collect()
+            let spans = |found: Vec<DocumentSpan>| Some(found.into_iter().map(|found| found.span).collect());
+            let found = find(passages, model).await?.into_iter();
+            found.map(|found| Passage { spans: spans(found), ..Passage::default() }).collect()
         }
-        Task::Classify => model.classify(&texts, None).await?.into_iter().map(Passage::of_labels).collect(),
+        Task::Classify => {
+            model.classify(&corpus::prose(passages)?, None).await?.into_iter().map(Passage::of_labels).collect()
+        }
         Task::Keyphrases => {
-            let found = model.keyphrases(&texts, Some(0.0)).await?.into_iter();
+            let found = model.keyphrases(&corpus::prose(passages)?, Some(0.0)).await?.into_iter();
             found.map(|phrases| Passage::of_labels(phrases.into_iter().map(Label::from).collect())).collect()
         }
         Task::Relate => {
@@ -42,6 +50,43 @@ async fn answers(passages: &[Passage], model: &Predictor) -> Result<Vec<Passage>
             passages.iter().zip(found).map(related).collect()
         }
     })
+}
+
+async fn find(passages: &[Passage], tagger: &Predictor) -> Result<Vec<Vec<DocumentSpan>>> {
+    let documents = passages.iter().map(Passage::document).collect::<Result<Vec<_>>>()?;
+    tagger.tag_documents(&Vec::from_iter(documents.iter().map(|document| &**document)), None).await
+}
+
+/// The passages with a model's spans for their own. An included file with prose follows its main file as a passage,
+/// since offsets count in one file.
+pub fn tagged(passages: Vec<Passage>, tagger: &Predictor) -> Result<Vec<Passage>> {
+    let found = pollster::block_on(find(&passages, tagger))?;
+    let mut tagged = Vec::new();
+    for (mut main, found) in passages.into_iter().zip(found) {
+        let included = main.document.take().map_or(Vec::new(), |document| included_files(&main, &document));
+        let (is_project, mut found) = (!included.is_empty(), found.into_iter().peekable());
+        for (file, passage) in iter::once((0, main)).chain(included) {
+            let spans = iter::from_fn(|| found.next_if(|found| found.file == file)).map(|found| found.span);
+            let mut passage = passage.predicted(spans.collect());
+            passage.record_syntax();
+            for fields in passage.span_fields.iter_mut().filter(|_| is_project) {
+                fields.insert("file".into(), field(&passage.place));
+            }
+            tagged.push(passage);
+        }
+    }
+    Ok(tagged)
+}
+
+/// Those that have prose, in order, each with its index.
+fn included_files(main: &Passage, document: &Document) -> Vec<(usize, Passage)> {
+    let passage = |&index: &usize| {
+        let file = &document.files[index];
+        let place = Path::new(&main.place).with_file_name(&file.path).display().to_string();
+        let (text, fields) = (file.source.clone(), [("id".to_owned(), field(&place))].into());
+        (index, Passage { place, text, fields, syntax: document.syntax, is_included: true, ..Passage::default() })
+    };
+    BTreeSet::from_iter(document.block_files()).into_iter().filter(|&&index| index > 0).map(passage).collect()
 }
 
 /// The F1 by which a model is compared with others.

@@ -76,8 +76,8 @@ fn in_source(document: &Document, found: impl Iterator<Item = Vec<Span>>) -> Vec
         for span in spans.into_iter().filter(|span| !(is_heading && span.label == "TERM")) {
             let range = span.start..span.end;
             let (file, slice) = document.source_of(block, &range);
-            let span =
-                Span { term: span.term, ..Span::new(&document.files[file].source, slice, &span.label, span.score) };
+            let term = document.with_code(block, &range, span.term);
+            let span = Span { term, ..Span::new(&document.files[file].source, slice, &span.label, span.score) };
             placed.push(DocumentSpan { span, file, block, range });
         }
     }

@@ -1,13 +1,14 @@
-//! Markdown, LaTeX and HTML as their authors write them.
+//! Documents, projects and folders, as their authors write them.
 
 use std::path::Path;
 use std::sync::LazyLock;
 
+use definienda::Syntax;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
-use crate::support::{DEFINITION, Desk, Files, seeded, terms};
+use crate::support::{DEFINITION, Desk, Files, load, seeded, terms};
 
 /// `@` is a definition that must be found, and `!` one that must not.
 const DOCUMENTS: [(&str, &str, &str); 3] = [
@@ -70,6 +71,98 @@ fn what_authors_write_around_a_definition_does_not_hide_it() {
     }
     desk.write("break.md", DEFINITION.replace(" bipartite", "<BR>bipartite"));
     assert_eq!(terms(&desk.run("tag --model tiny --format jsonl break.md").json()), ["bipartite"]);
+}
+
+#[test]
+fn each_kind_of_source_is_known_by_its_extension_or_by_name() {
+    let desk = Desk::new();
+    let cells = r#"{"cells": [{"cell_type": "code", "source": "~"}, {"cell_type": "markdown", "source": ["@"]}]}"#;
+    for (file, name, template) in [
+        ("a.qmd", "markdown", "```{r}\n~\n```\n::: {#def-a}\n@\n:::"),
+        ("a.Rmd", "markdown", "```{r}\n~\n```\n```{definition}\n@\n```"),
+        ("a.mdx", "mdx", "{/* ~ */}\n<Note>\n    @\n</Note>"),
+        ("a.ipynb", "notebook", cells),
+        ("a.rst", "rst", ".. ~\n\n.. note::\n\n   @"),
+    ] {
+        let source = template.replace('~', DEFINITION).replace('@', &DEFINITION.replace("bipartite", "planar"));
+        desk.write(file, &source);
+        let row = desk.run(&format!("tag --model tiny --format jsonl {file}")).json();
+        assert_eq!((terms(&row), &row["syntax"]), (vec!["planar".into()], &name.into()), "{file}");
+        assert_eq!(
+            terms(&desk.pipe(&source, &format!("tag --model tiny --format jsonl --from {name}")).json()),
+            ["planar"]
+        );
+    }
+}
+
+#[test]
+fn a_span_has_its_term_in_the_command_and_in_the_library() {
+    let (desk, source) = (Desk::new(), DEFINITION.replace("bipartite", r"\'etale"));
+    for from in ["text", "latex"] {
+        let row = desk.pipe(&source, &format!("tag --model tiny --format jsonl --from {from}")).json();
+        assert_eq!([&row["spans"][0]["text"], &row["spans"][0]["term"]], [r"\'etale", "étale"]);
+    }
+    let spans =
+        load(desk.path("tiny")).unwrap().tag_document(&format!("% {DEFINITION}\n{source}"), Syntax::Latex).unwrap();
+    assert_eq!(Vec::from_iter(spans.iter().map(|span| (&*span.text, &*span.term))), [(r"\'etale", "étale")]);
+}
+
+#[test]
+fn a_model_scores_one_on_its_own_answers_to_a_document() {
+    let desk = Desk::new();
+    desk.write("a.md", format!("{DEFINITION}\n\n```\n{}\n```", DEFINITION.replace("bipartite", "planar")));
+    desk.write("a.jsonl", desk.run("tag --model tiny --format jsonl a.md").succeeds());
+    assert_eq!(desk.run("eval a.jsonl --model tiny --json").json()["exact_f1"], 1.0);
+    assert_eq!(terms(&desk.run("tag --model tiny --format jsonl a.jsonl").json()), ["bipartite"]);
+}
+
+/// Each row's id and terms.
+fn answers(desk: &Desk, paths: &str) -> String {
+    let rows = desk.run(&format!("tag --model tiny --format jsonl {paths}")).rows();
+    Vec::from_iter(rows.iter().map(|row| format!("{}:{}", row["id"].as_str().unwrap(), terms(row).concat()))).join(" ")
+}
+
+#[test]
+fn included_files_and_the_documents_of_a_folder_are_each_answered_once() {
+    let desk = Desk::new();
+    desk.write("book/main.tex", r"\input{macros}\begin{document}\include{chapters/one}\end{document}");
+    desk.write("book/macros.tex", r"\newcommand{\gone}[1]{}");
+    desk.write(
+        "book/chapters/one.tex",
+        format!(r"\gone{{{DEFINITION}}} {}", DEFINITION.replace("bipartite", "planar")),
+    );
+    desk.write("book/notes.md", DEFINITION);
+    desk.write("book/script.py", DEFINITION);
+    assert_eq!(answers(&desk, "book/main.tex"), "book/main.tex: book/chapters/one.tex:planar");
+    assert_eq!(answers(&desk, "book"), "book/main.tex: book/chapters/one.tex:planar book/notes.md:bipartite");
+    assert_eq!(answers(&desk, "book --from markdown"), "book/notes.md:bipartite");
+    assert_eq!(answers(&desk, "book/main.tex book/chapters/one.tex").matches("one.tex").count(), 1);
+    let rows = desk.run("tag --model tiny --format jsonl book/main.tex").rows();
+    assert_eq!(rows[1]["spans"][0]["file"], "book/chapters/one.tex");
+    desk.run("tag --model tiny --format brat book/main.tex").tells("one.tex: left out");
+}
+
+#[test]
+fn an_include_can_neither_leave_the_folder_nor_loop() {
+    let desk = Desk::new();
+    desk.write("outside.tex", DEFINITION);
+    desk.write("book/loop.tex", r"\input{loop}");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(desk.path("outside.tex"), desk.path("book/link.tex")).unwrap();
+    for path in ["../outside", "link", "absent", desk.path("outside").to_str().unwrap()] {
+        desk.write("book/main.tex", format!(r"Text. \input{{{path}}}"));
+        let ran = desk.run("tag --model tiny book/main.tex");
+        ran.tells(&format!("book/main.tex: the included file {path}.tex is left out"));
+        assert!(!ran.out.contains("bipartite"), "{path}");
+    }
+    desk.run("tag --model tiny book/loop.tex").fails("loop.tex includes itself");
+}
+
+#[test]
+fn a_document_without_prose_is_named() {
+    let desk = Desk::new();
+    desk.write("code.md", format!("```\n{DEFINITION}\n```"));
+    desk.run("tag --model tiny code.md").tells("code.md: no prose was found in it, read as markdown");
 }
 
 #[test]

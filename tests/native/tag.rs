@@ -44,7 +44,10 @@ fn jsonl_keeps_the_inputs_fields_and_replaces_its_spans() {
 
     let mut spans = ran.json()["spans"].take();
     assert!((0.9..=1.0).contains(&spans[0]["score"].take().as_f64().unwrap()));
-    assert_eq!(spans, json!([{"start": 20, "end": 29, "text": "bipartite", "label": "TERM", "score": null}]));
+    assert_eq!(
+        spans,
+        json!([{"start": 20, "end": 29, "text": "bipartite", "label": "TERM", "score": null, "term": "bipartite"}])
+    );
 }
 
 #[test]
@@ -117,7 +120,7 @@ fn wrong_usage_and_failure_have_their_own_status() {
     desk.run("tag --model tiny --text a b.txt").is_wrong_usage("cannot be used with");
     desk.run("tag --model tiny --min-score 90").is_wrong_usage("must be from 0 to 1");
     desk.run("tag --model tiny absent.txt").fails("absent.txt: No such file");
-    desk.run("tag --model tiny scores").fails("scores: a folder is read as brat, but this one has no .ann file");
+    desk.run("tag --model tiny scores").fails("scores: the folder has no document");
     desk.pipe(b"fine\ncaf\xe9", "tag --model tiny").fails("standard input, line 2: the text is not UTF-8");
     desk.pipe(" ".repeat((16 << 20) + 1), "tag --model tiny").fails("longer than the limit of 16 MiB");
 }

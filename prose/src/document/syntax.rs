@@ -13,8 +13,14 @@ pub enum Syntax {
     /// No markup, but for what is pasted along with a definition.
     #[default]
     Text,
-    /// CommonMark, and the dialects built on it.
+    /// CommonMark, and its dialects: GitHub's, Pandoc's, Quarto, R Markdown, MyST, MkDocs and Obsidian.
     Markdown,
+    /// Markdown with JSX.
+    Mdx,
+    /// A Jupyter notebook.
+    Notebook,
+    /// reStructuredText.
+    Rst,
     /// LaTeX.
     Latex,
     /// HTML.
@@ -25,6 +31,9 @@ pub enum Syntax {
 const SYNTAXES: &[(Syntax, &str, &[&str])] = &[
     (Syntax::Text, "text", &[]),
     (Syntax::Markdown, "markdown", &["md", "markdown", "qmd", "rmd"]),
+    (Syntax::Mdx, "mdx", &["mdx"]),
+    (Syntax::Notebook, "notebook", &["ipynb"]),
+    (Syntax::Rst, "rst", &["rst"]),
     (Syntax::Latex, "latex", &["tex", "latex", "ltx"]),
     (Syntax::Html, "html", &["html", "htm", "xhtml"]),
 ];
@@ -56,6 +65,9 @@ impl Syntax {
         match self {
             Self::Text => Ok(vec![Block::verbatim(source)]),
             Self::Markdown => read::markdown::blocks(source),
+            Self::Mdx => read::markdown::mdx_blocks(source),
+            Self::Notebook => read::notebook::blocks(source),
+            Self::Rst => Ok(read::rst::blocks(source)),
             Self::Latex => read::latex::blocks(source),
             Self::Html => read::html::blocks(source),
         }

@@ -3,6 +3,7 @@
 mod html;
 mod latex;
 mod prose;
+mod settings;
 
 use std::collections::HashSet;
 use std::mem;
@@ -13,22 +14,12 @@ use definienda_prose::read::latex::Macros;
 
 use super::input::{Input, files_in, has_extension, place};
 use super::labels::TERM;
-use super::passage::{Fields, field};
-use super::{Format, Options, Passage};
+use super::passage::field;
+use super::{Format, Passage};
 use crate::document::Span;
 use crate::error::{Error, ErrorKind, Result};
 use prose::{Block, Verdict};
-
-#[derive(Default)]
-pub struct Settings {
-    pub reading: Options,
-    /// LaTeX commands that mark a term wherever they stand, without their backslashes.
-    pub macros: Vec<String>,
-    /// LaTeX environments that are definitions, beside those that say so.
-    pub environments: Vec<String>,
-    /// The most passages without a term, for each with one.
-    pub negatives: f64,
-}
+pub use settings::Settings;
 
 #[derive(Default)]
 pub struct Harvest {
@@ -72,13 +63,6 @@ pub fn harvest(paths: &[PathBuf], settings: &Settings) -> Result<Harvest> {
     }
     harvest.thin_out(settings.negatives);
     Ok(harvest)
-}
-
-/// A document's paragraphs, without their markup.
-pub(super) fn prose(source: String, name: &str, format: Format) -> Result<Vec<Passage>> {
-    let blocks = blocks(source, name, format, &Macros::default(), &Settings::default())?.into_iter();
-    let passage = |block: Block| Passage::row(&place(name, block.line), block.text, Fields::new());
-    Ok(blocks.filter(|block| block.words > 0).map(passage).collect())
 }
 
 /// The files at a path with their formats. Styles and classes have none, as they only declare.

@@ -13,9 +13,11 @@ use std::io::{BufRead, Read};
 
 use serde_json::value::RawValue;
 
+use definienda_prose::document::Syntax;
 use definienda_prose::slices::range_of;
 
 use super::input::{BYTE_ORDER_MARK, Input, line_counter, not_utf8, place};
+use super::passage::SYNTAX;
 use super::{Loss, Options, Passage, Passages, Wanted};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::PASSAGE_LIMIT;
@@ -102,6 +104,9 @@ impl Parser {
         if displaced.is_some_and(|own| !passage.text.starts_with(&own)) && !passage.with_spans().1.is_empty() {
             passage.lose(Loss::DisplacedSpans);
         }
+        let syntax = passage.fields.get(SYNTAX).filter(|_| self.text_columns.is_empty());
+        let syntax = syntax.and_then(|name| Syntax::from_name(serde_json::from_str(name.get()).ok()?));
+        passage.syntax = syntax.unwrap_or_default();
         emphasis.map_or(Ok(()), |emphasis| emphasis.attach(&mut passage))?;
         Ok(passage)
     }

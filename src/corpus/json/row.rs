@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::corpus::Passage;
-use crate::corpus::documents::{self, TITLE_AND_ABSTRACT};
+use crate::corpus::columns::{self, TITLE_AND_ABSTRACT};
 use crate::corpus::passage::{Fields, field};
 use crate::error::{Error, Result};
 
@@ -65,9 +65,9 @@ impl<'a> Row<'a> {
             named => named.iter().map(String::as_str).collect(),
         };
         let parts = names.into_iter().map(|name| self.get::<String>(name)).collect::<Result<Vec<_>>>()?;
-        let text = field(&documents::join(parts.iter().flatten().map(String::as_str)));
+        let text = field(&columns::join(parts.iter().flatten().map(String::as_str)));
         if let Some(own) = self.fields.insert("text".into(), text).filter(|_| !named.is_empty() && named != ["text"]) {
-            self.fields.insert(documents::DISPLACED_TEXT.into(), own);
+            self.fields.insert(columns::DISPLACED_TEXT.into(), own);
         }
         Ok(())
     }

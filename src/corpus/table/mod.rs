@@ -1,46 +1,30 @@
 //! CSV and TSV, as spreadsheets save them: a row for each passage, or for each word.
 
+mod header;
+mod layout;
 mod passage_rows;
+mod rows;
 mod unquoted;
 pub mod word_labels;
 mod word_rows;
 
-use std::collections::BTreeSet;
 use std::io::Cursor;
 use std::rc::Rc;
 
-use csv::{ReaderBuilder, StringRecord};
-
+use csv::StringRecord;
 use definienda_prose::slices::line_ends;
 
 use super::input::place;
-use super::{Passages, listed};
+use super::passage::{Passages, listed};
 use crate::error::{Error, Result};
-use passage_rows::PassageColumns;
+use layout::Layout;
 pub use passage_rows::{as_text, is_reserved};
-use word_rows::WordColumns;
+use rows::{NO_SEPARATOR, Row, check_quotes, is_blank, rows};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
 
-/// For a table of one column, whose commas needn't be quoted. It occurs in no UTF-8 text.
-const NO_SEPARATOR: u8 = 0xff;
-
 /// How far down the header is looked for, since a title may stand above it.
 const HEADER_REACH: usize = 20;
-
-struct Header {
-    names: Vec<String>,
-    /// The names in one spelling.
-    keys: Vec<String>,
-}
-
-enum Layout {
-    Passages(PassageColumns),
-    Words(WordColumns),
-}
-
-/// A row and its place. It is `None` if it is empty.
-type Row = (String, Option<StringRecord>);
 
 pub fn read(content: String, name: String, text_columns: &[String]) -> Result<Passages> {
     let (start, separator, layout) = find_header(&content, &name, text_columns)?;
@@ -103,34 +87,6 @@ fn records(content: String, mut start: usize, separator: u8, name: String) -> im
     rows.flatten()
 }
 
-fn rows(separator: u8) -> ReaderBuilder {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true);
-    builder
-}
-
-fn is_blank(cell: &str) -> bool {
-    cell.trim().is_empty()
-}
-
-/// The csv crate accepts any quoting, so a stray mark would swallow the rows after it unnoticed.
-fn check_quotes(mut written: &[u8], row: &StringRecord) -> Result<()> {
-    for cell in row {
-        let quoted = |content: &str| format!("\"{}\"{}", content.replace('"', "\"\""), &cell[content.len()..]);
-        let length = if written.starts_with(b"\"") {
-            let spellings = [cell, cell.trim_end_matches([' ', '\t'])].map(quoted);
-            spellings.iter().find(|spelling| written.starts_with(spelling.as_bytes())).map(String::len)
-        } else {
-            Some(cell.len())
-        };
-        let length = length.ok_or_else(|| {
-            Error::input("a cell starts with a quotation mark but does not end with it; marks inside one are doubled")
-        })?;
-        written = written.get(length + 1..).unwrap_or_default();
-    }
-    Ok(())
-}
-
 /// Where the header starts, and the separator that makes it one.
 fn find_header(content: &str, name: &str, text_columns: &[String]) -> Result<(usize, u8, Layout)> {
     let mut start = 0;
@@ -154,59 +110,4 @@ fn find_header(content: &str, name: &str, text_columns: &[String]) -> Result<(us
         named => format!("there is no header row with `{}`", named.join("` and `")),
     };
     Err(Error::input(cause).at(place(name, 1)))
-}
-
-impl Layout {
-    fn new(cells: &StringRecord, text_columns: &[String]) -> Result<Option<Self>> {
-        let names: Vec<String> = cells.iter().map(|cell| cell.trim().to_owned()).collect();
-        let header = Header { keys: names.iter().map(|name| key(name)).collect(), names };
-        let mut seen = BTreeSet::new();
-        let repeated = header.keys.iter().find(|key| !key.is_empty() && !seen.insert(*key)).cloned();
-        let words = if text_columns.is_empty() { WordColumns::find(header) } else { Err(header) };
-        let layout = match words {
-            Ok(columns) => Some(Self::Words(columns)),
-            Err(header) => PassageColumns::find(header, text_columns).map(Self::Passages),
-        };
-        match repeated.filter(|_| layout.is_some()) {
-            Some(key) => Err(Error::input(format_args!("the header has two `{key}` columns"))),
-            None => Ok(layout),
-        }
-    }
-}
-
-/// A column's name in one spelling.
-pub fn key(name: &str) -> String {
-    name.trim().to_lowercase().replace([' ', '-'], "_")
-}
-
-impl Header {
-    /// The column with the first of these names that there is.
-    fn column(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.keys.iter().position(|key| key == name))
-    }
-
-    /// The named columns but for those that are `used`.
-    fn others(&self, used: &[Option<usize>]) -> Vec<usize> {
-        (0..self.names.len())
-            .filter(|&column| !used.contains(&Some(column)) && !self.names[column].is_empty())
-            .collect()
-    }
-
-    /// Whether a row has a cell for each named column.
-    fn is_filled_by(&self, row: &StringRecord) -> bool {
-        self.check_width(row, &[self.names.iter().rposition(|name| !name.is_empty())]).is_ok()
-    }
-
-    /// A row may stop short of the columns that are not `needed`.
-    fn check_width(&self, row: &StringRecord, needed: &[Option<usize>]) -> Result<()> {
-        if needed.iter().flatten().any(|&column| column >= row.len())
-            || !row.iter().skip(self.names.len()).all(is_blank)
-        {
-            let (found, expected) = (row.len(), self.names.len());
-            return Err(Error::input(format_args!(
-                "the header has {expected} cells and this row {found}; is a quotation mark missing?"
-            )));
-        }
-        Ok(())
-    }
 }

@@ -2,8 +2,9 @@
 
 use csv::StringRecord;
 
-use super::{Header, key, word_labels};
-use crate::corpus::documents::{self, TITLE_AND_ABSTRACT};
+use super::header::Header;
+use super::word_labels;
+use crate::corpus::columns::{self, TITLE_AND_ABSTRACT, key};
 use crate::corpus::passage::field;
 use crate::corpus::{Passage, terms};
 use crate::error::Result;
@@ -35,7 +36,7 @@ impl PassageColumns {
             header.names[id] = "id".into();
         }
         if let Some(unread) = header.column(&["text"]).filter(|column| !text.contains(column)) {
-            header.names[unread] = documents::DISPLACED_TEXT.into();
+            header.names[unread] = columns::DISPLACED_TEXT.into();
         }
         Some(Self {
             others: header.others(&[own.filter(|own| text.contains(own)), labels, terms]),
@@ -60,7 +61,7 @@ impl PassageColumns {
         let other = |&column: &usize| Some((as_written(&self.header.names[column]).to_owned(), field(cell(column)?)));
         let text = &match self.text[..] {
             [column] => as_written(&row[column]).to_owned(),
-            _ => documents::join(self.text.iter().filter_map(|&column| cell(column))),
+            _ => columns::join(self.text.iter().filter_map(|&column| cell(column))),
         };
         let mut passage = Passage {
             terms: self.terms.map(|column| terms::split(cell(column).unwrap_or_default())),

@@ -4,7 +4,8 @@
 use csv::StringRecord;
 use definienda_prose::slices::line_ends;
 
-use super::{Layout, NO_SEPARATOR, Row, check_quotes, is_blank, rows};
+use super::layout::Layout;
+use super::rows::{NO_SEPARATOR, Row, check_quotes, is_blank, rows};
 use crate::corpus::input::{lines, place};
 
 /// The rows below the header, if every line with a mark is a whole row, and some mark is not one of CSV's.

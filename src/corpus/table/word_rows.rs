@@ -2,7 +2,8 @@
 
 use csv::StringRecord;
 
-use super::{Header, Row};
+use super::header::Header;
+use super::rows::Row;
 use crate::corpus::Passage;
 use crate::corpus::passage::field;
 use crate::corpus::tags::{Sentence, is_tag};

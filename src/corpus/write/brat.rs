@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{code_points, one_word};
+use super::spans::{code_points, one_word};
 use crate::corpus::Passage;
 use crate::document::Span;
 

@@ -2,7 +2,7 @@
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
-use super::stretches;
+use super::spans::stretches;
 use crate::corpus::Passage;
 use crate::document::Span;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::code_points;
+use super::spans::code_points;
 use crate::corpus::Passage;
 use crate::corpus::json::ALIGNED;
 use crate::corpus::passage::Fields;

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Target, brat, jsonl, one_word, table, words};
+use super::spans::one_word;
+use super::{Target, brat, jsonl, table, words};
 use crate::corpus::passage::{EMPHASIS, Fields};
 use crate::corpus::table::word_labels;
 use crate::corpus::{Loss, Losses, Passage, terms};

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use definienda_prose::slices::range_of;
 
 use super::words;
+use crate::corpus::columns::key;
 use crate::corpus::passage::EMPHASIS;
-use crate::corpus::table::{as_text, is_reserved, key};
+use crate::corpus::table::{as_text, is_reserved};
 use crate::corpus::{Passage, terms};
 
 pub fn file(passages: &[Passage], separator: u8) -> String {

@@ -1,6 +1,7 @@
 //! The formats that list words with their BIO tags. Words are parted by spaces and by the ends of spans.
 
-use super::{jsonl, one_word, stretches};
+use super::jsonl;
+use super::spans::{one_word, stretches};
 use crate::corpus::Passage;
 use crate::corpus::passage::field;
 
