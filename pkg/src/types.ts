@@ -68,7 +68,7 @@ export interface TagOptions {
 export type Emphasis = readonly (readonly [number, number])[];
 
 /** The markup of a source. */
-export type Syntax = "text" | "latex" | "markdown" | "html";
+export type Syntax = "text" | "latex" | "markdown" | "html" | "mdx" | "notebook" | "rst";
 
 /** A model that runs in a worker. Calls may overlap. */
 export interface Model {

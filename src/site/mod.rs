@@ -96,8 +96,8 @@ impl Site {
     /// Takes the output folder, and checks all that can be checked before a model is loaded.
     pub fn open(options: Options, report: &mut impl FnMut(Event)) -> Result<Self> {
         let mut roles = Roles::default();
-        options.selector.iter().try_for_each(|css| roles.add(Role::Selected, css))?;
-        options.ignore.iter().try_for_each(|css| roles.add(Role::Excluded, css))?;
+        options.selector.iter().try_for_each(|css| roles.add(Role::Selected, css)).map_err(Error::usage)?;
+        options.ignore.iter().try_for_each(|css| roles.add(Role::Excluded, css)).map_err(Error::usage)?;
         let config = Config::read(options.config.as_deref())?;
         let folder = Folder::new(&options.input, options.output.as_deref())?;
         let _lock = Lock::new(folder.output())?;

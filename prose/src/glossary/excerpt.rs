@@ -121,7 +121,9 @@ impl Prose {
 
     /// The display formula, list or clause that goes on with a stretch.
     fn completion(&self, (index, range): &Stretch) -> Option<Box<dyn Iterator<Item = Stretch> + '_>> {
-        let (passage, next) = (&self.passages[*index], self.passages.get(index + 1)?);
+        let passage = &self.passages[*index];
+        let after = index + 1 + passage.notes;
+        let next = self.passages.get(after)?;
         if range.end < passage.text.len() || next.is_heading {
             return None;
         }
@@ -132,7 +134,7 @@ impl Prose {
             return passage.sentences().announces_list(range).then(|| Box::new(self.within(list)) as _);
         }
         let goes_on = next.is_display() || passage.ends_in_display() && next.sentences().continues();
-        (is_unfinished && goes_on).then(|| Box::new([(index + 1, next.sentences().first())].into_iter()) as _)
+        (is_unfinished && goes_on).then(|| Box::new([(after, next.sentences().first())].into_iter()) as _)
     }
 
     /// As many stretches as fit the limit, and whether any were left out.

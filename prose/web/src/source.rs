@@ -35,9 +35,13 @@ impl Source {
         for (index, (block, spans)) in document.blocks.iter().zip(spans).enumerate() {
             let offsets = Offsets::new(&block.prose.text);
             // A heading names a topic, and defines nothing.
-            for span in spans.into_iter().filter(|span| block.role != BlockRole::Heading || span["label"] != "TERM") {
-                let range = offsets.bytes(serde_json::from_value(json!([span["start"], span["end"]]))?);
-                placed.extend(range.map(|range| (document.source_of(index, &range).1, span)));
+            for mut span in spans.into_iter().filter(|span| block.role != BlockRole::Heading || span["label"] != "TERM")
+            {
+                let units = serde_json::from_value(json!([span["start"], span["end"]]))?;
+                let Some(range) = offsets.bytes(units) else { continue };
+                span["term"] =
+                    document.with_code(index, &range, span["term"].as_str().unwrap_or_default().into()).into();
+                placed.push((document.source_of(index, &range).1, span));
             }
         }
         // One macro may print several terms.
