@@ -4,6 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 work=target/models
+mkdir -p "$work"
+gzip -dc models/data/model-written.jsonl.gz >"$work/model-written.jsonl"
 
 train() {
   definienda train "models/recipes/$1.toml" --out "$work/$2" --resume
@@ -13,7 +15,7 @@ train() {
 ship() {
   definienda quantize "$work/$1" --bits 4 --out "$work/$1-4" --overwrite \
     --fit data/arxiv-definitions/train.csv --fit data/book-definitions/train.jsonl \
-    --fit models/data/model-written.jsonl
+    --fit "$work/model-written.jsonl"
   definienda calibrate "$work/$1-4" data/arxiv-definitions/dev.csv data/book-definitions/dev.jsonl \
     --rename MATH_TERM=TERM --marked-share 0.2 --out "models/$1" --overwrite
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use crate::bundle::{Bundle, Calibration, Spec};
 use crate::corpus::Passage;
 use crate::document::{Span, fold};
-use crate::engine::device::Found;
+use crate::engine::device::ResolvedDevice;
 use crate::error::{Error, Result};
 use crate::evaluate;
 use crate::infer::Predictor;
@@ -18,7 +18,7 @@ const THRESHOLDS: usize = 20;
 
 /// Sets a tagger's calibrations and threshold, or on an error none of them, and gives its trial on plain text.
 /// `marked_share` is the share of passages that have a span where the model will be used.
-pub fn fit(model: &mut Bundle, gold: &[Passage], marked_share: Option<f64>, device: &Found) -> Result<Trial> {
+pub fn fit(model: &mut Bundle, gold: &[Passage], marked_share: Option<f64>, device: &ResolvedDevice) -> Result<Trial> {
     let spec = Spec { calibration: None, emphasis_calibration: None, min_score: 0.0, ..model.spec.clone() };
     let predictor = pollster::block_on(Predictor::load(Bundle { spec, ..model.clone() }, device))?;
     let calibrated = |passages: Vec<Passage>| -> Result<(Calibration, Trial)> {

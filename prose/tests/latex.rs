@@ -19,7 +19,7 @@ fn assert_prints(preamble: &str, cases: &[(&str, &str)]) {
 }
 
 fn refusal(source: &str) -> String {
-    blocks(source).err().expect("a refusal").to_string()
+    blocks(source).expect_err("a refusal").to_string()
 }
 
 #[test]

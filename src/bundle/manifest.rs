@@ -100,6 +100,9 @@ pub struct Spec {
     pub encoder: Config,
     /// Of the large matrices: 32, 8 or 4.
     pub bits: u8,
+    /// Whether it was trained on from 4 bits. Its weights then lie so near their old values that plain rounding restores those.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub from_4_bits: bool,
 }
 
 /// One input with its known output, by which a device is checked.

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::{Bundle, Stored};
@@ -28,8 +31,18 @@ impl Bundle {
             (name, stored)
         };
         let mut bundle = Self { weights: weights.into_par_iter().map(pack).collect(), probe: None, ..self };
-        bundle.spec.bits = bits as u8;
+        (bundle.spec.bits, bundle.spec.from_4_bits) = (bits as u8, false);
         bundle
+    }
+
+    /// Text to fit the rounding to, where the user gives none: the vocabulary's first words, well mixed.
+    pub fn stand_in_text(&self) -> Vec<String> {
+        let words = self.vocabulary.split(['\n', '"']).map(|piece| piece.trim_start_matches(['Ġ', '▁']));
+        let is_word =
+            |word: &&str| matches!(*word, "." | ",") || (word.len() > 1 && word.chars().all(char::is_alphabetic));
+        let mut words = Vec::from_iter(words.filter(is_word).take(6000));
+        words.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
+        words.chunks(60).map(|passage| passage.join(" ")).collect()
     }
 
     /// SPECTER lowers the case of its text, yet a fifth of its vocabulary has capitals.

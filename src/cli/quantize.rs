@@ -50,8 +50,11 @@ pub fn run(Arguments { model, bits, out, fit, check, max_loss, corpus, device }:
     let options = corpus::Options { goal: evaluate::goal(original.spec.task), ..options };
     let passages = check.as_ref().map(|data| corpus::read_labelled(data, &options)).transpose()?;
     let sample = fit.iter().map(|path| corpus::read_raw(path, &options)).collect::<Result<Vec<_>>>()?.concat();
-    let texts = Vec::from_iter(sample.iter().map(|passage| passage.text.as_str()));
-    let moments = if fit.is_empty() { Default::default() } else { input_moments(&original, &texts)? };
+    let needs_fit = fit.is_empty() && original.spec.from_4_bits && bits == Bits::Four;
+    let stand_in = if needs_fit { original.stand_in_text() } else { Vec::new() };
+    let texts = Vec::from_iter(sample.iter().map(|passage| &passage.text).chain(&stand_in).map(String::as_str));
+    let moments =
+        if fit.is_empty() && stand_in.is_empty() { Default::default() } else { input_moments(&original, &texts)? };
     let mut quantized = original.clone().quantize(bits, moments);
     if !quantized.spec.labels.is_empty() {
         quantized.probe = Some(record_probe(&quantized)?);

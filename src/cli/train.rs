@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use super::{CorpusArguments, DeviceArgument, inputs, print, progress, tell};
 use crate::Device;
 use crate::bundle::Task;
-use crate::engine::device::Found;
+use crate::engine::device::ResolvedDevice;
 use crate::error::Result;
 use crate::model::Head;
-use crate::train::{self, Experiment, Recipe, Start, Venue};
+use crate::train::{self, Experiment, Recipe, RunContext, Start};
 
 /// Train a model. Flags override the recipe's values
 #[derive(clap::Args)]
@@ -126,18 +126,18 @@ pub fn run(arguments: Arguments) -> Result<()> {
                 Some(experiment) => experiment.lock(cell, &guard)?,
                 None => guard.folder(out, |out| recipe.outputs(out))?,
             };
-            let venue = Venue { out, start, device: &announce(device)? };
+            let context = RunContext { out, start, device: &announce(device)? };
             match (experiment, cell) {
-                (Some(experiment), Some(number)) => experiment.run_cell(number, venue, report),
-                (Some(experiment), None) => experiment.run(venue, &guard, report),
-                (None, _) => train::train(&recipe, venue, report),
+                (Some(experiment), Some(number)) => experiment.run_cell(number, context, report),
+                (Some(experiment), None) => experiment.run(context, &guard, report),
+                (None, _) => train::train(&recipe, context, report),
             }
         }),
     }
 }
 
 /// Nobody should train for days on a CPU by accident.
-fn announce(asked: Device) -> Result<Found> {
+fn announce(asked: Device) -> Result<ResolvedDevice> {
     let found = asked.find()?;
     tell(&match asked {
         _ if found.is_cuda() => format!("device: {found}"),

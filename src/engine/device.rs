@@ -3,7 +3,7 @@
 use std::fmt;
 
 #[derive(Clone, Debug)]
-pub enum Found {
+pub enum ResolvedDevice {
     Cpu,
     #[cfg(feature = "wgpu")]
     Wgpu {
@@ -21,19 +21,19 @@ pub enum Found {
 macro_rules! with_backend {
     ($found:expr, |$backend:ident, $device:ident| $body:expr) => {
         match $found {
-            $crate::engine::device::Found::Cpu => {
+            $crate::engine::device::ResolvedDevice::Cpu => {
                 type $backend = burn::backend::Flex;
                 let $device = &burn_flex::FlexDevice;
                 $body
             }
             #[cfg(feature = "wgpu")]
-            $crate::engine::device::Found::Wgpu { .. } => {
+            $crate::engine::device::ResolvedDevice::Wgpu { .. } => {
                 type $backend = burn_wgpu::Wgpu;
                 let $device = &burn_wgpu::WgpuDevice::DefaultDevice;
                 $body
             }
             #[cfg(feature = "cuda")]
-            $crate::engine::device::Found::Cuda { index, .. } => {
+            $crate::engine::device::ResolvedDevice::Cuda { index, .. } => {
                 type $backend = burn::backend::Cuda;
                 let $device = &burn::backend::cuda::CudaDevice::new(*index);
                 $body
@@ -43,7 +43,7 @@ macro_rules! with_backend {
 }
 pub(crate) use with_backend;
 
-impl Found {
+impl ResolvedDevice {
     /// The browser's GPU. The page has made sure that there is one, or this would panic.
     #[cfg(all(target_family = "wasm", feature = "wgpu"))]
     pub async fn webgpu() -> Self {
@@ -75,7 +75,7 @@ impl Found {
     }
 }
 
-impl fmt::Display for Found {
+impl fmt::Display for ResolvedDevice {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cpu => write!(formatter, "cpu"),

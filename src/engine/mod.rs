@@ -17,8 +17,8 @@ use crate::bundle::{Bundle, Spec, Stored};
 use crate::error::{Error, Result};
 use crate::kernels::crf::Decoded;
 use crate::kernels::{Inference, Matrix, Purpose, Weight};
-use crate::model::{Batch, Head, MOVES, Network, Stage, Subject};
-use device::{Found, with_backend};
+use crate::model::{Batch, Head, Network, Stage, Subject, TRANSITIONS};
+use device::{ResolvedDevice, with_backend};
 #[cfg(feature = "cli")]
 pub use moments::input_moments;
 #[cfg(not(target_family = "wasm"))]
@@ -31,25 +31,25 @@ pub trait Engine: Send + Sync {
     /// A row of scores for each word, passage or pair.
     fn emissions(&self, batch: &Batch) -> Pending<'_, Matrix>;
 
-    /// The likeliest tag of each word. For `boldness`, see [`crate::kernels::crf::Chain::decode`].
-    fn decode(&self, batch: &Batch, boldness: f32) -> Pending<'_, Vec<Decoded>>;
+    /// The likeliest tag of each word. For `span_bias`, see [`crate::kernels::crf::Chain::decode`].
+    fn decode(&self, batch: &Batch, span_bias: f32) -> Pending<'_, Vec<Decoded>>;
 }
 
 /// Moves a model to a device. If the bundle has a probe, the device must get it right.
-pub async fn load(bundle: Bundle, device: &Found) -> Result<Box<dyn Engine>> {
+pub async fn load(bundle: Bundle, device: &ResolvedDevice) -> Result<Box<dyn Engine>> {
     let Some(subject) = bundle.spec.subject() else {
         return Err(Error::model(
             "this is an encoder with no head for BIO tags; give it one with `definienda train --base`",
         ));
     };
-    let moves = match (subject, bundle.spec.head, bundle.weights.get(MOVES)) {
-        (Subject::Word, Head::Crf, Some(Stored::Float(moves))) => Some(moves.clone()),
+    let transitions = match (subject, bundle.spec.head, bundle.weights.get(TRANSITIONS)) {
+        (Subject::Word, Head::Crf, Some(Stored::Float(transitions))) => Some(transitions.clone()),
         _ => None,
     };
     let engine = with_backend!(device, |B, device| network::<B>(&bundle.spec, subject, bundle.weights, device));
-    let engine = if moves.is_some() { engine } else { Box::new(softmax::Softmax(engine)) };
+    let engine = if transitions.is_some() { engine } else { Box::new(softmax::Softmax(engine)) };
     if let Some(probe) = &bundle.probe {
-        probe::check(engine.as_ref(), probe, subject, moves.as_ref()).await?;
+        probe::check(engine.as_ref(), probe, subject, transitions.as_ref()).await?;
     }
     Ok(engine)
 }
@@ -77,8 +77,8 @@ impl<B: Inference> Engine for Network<B> {
         Box::pin(Matrix::read(self.emissions(batch, None)))
     }
 
-    fn decode(&self, batch: &Batch, boldness: f32) -> Pending<'_, Vec<Decoded>> {
-        let decoded = Matrix::read(self.decode(batch, boldness));
+    fn decode(&self, batch: &Batch, span_bias: f32) -> Pending<'_, Vec<Decoded>> {
+        let decoded = Matrix::read(self.decode(batch, span_bias));
         Box::pin(async {
             Ok(decoded.await?.rows().map(|word| Decoded { tag: word[0] as usize, score: word[1] }).collect())
         })

@@ -8,7 +8,7 @@ use burn_flex::FlexDevice;
 
 use crate::bundle::Bundle;
 use crate::error::{Error, Result};
-use crate::kernels::{Kernels, Matrix, Then, Weight};
+use crate::kernels::{Epilogue, Kernels, Matrix, Weight};
 use crate::model::{Batch, Bert, EncoderKind};
 
 /// About how much text is read: several tokens for each input of the widest layer.
@@ -28,7 +28,7 @@ pub fn input_moments(bundle: &Bundle, texts: &[&str]) -> Result<BTreeMap<String,
     for batch in sample(bundle, texts)? {
         encoder.trace(&batch, &FlexDevice, |name, input| {
             let (columns, [_, width]) = (input.clone().transpose(), input.dims());
-            let then = sums.remove(&name).map_or(Then::Nothing, Then::Add);
+            let then = sums.remove(&name).map_or(Epilogue::Nothing, Epilogue::Add);
             let no_bias = Matrix::zeros([1, width]).into_tensor(&FlexDevice);
             sums.insert(name, Flex::project(columns.clone(), &Weight::Float(columns), no_bias, then));
         });

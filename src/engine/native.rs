@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::device::Found;
+use super::device::ResolvedDevice;
 use crate::error::{Error, Result};
 
 /// Where a model runs.
@@ -22,10 +22,10 @@ pub enum Device {
 }
 
 impl Device {
-    pub(crate) fn find(self) -> Result<Found> {
+    pub(crate) fn find(self) -> Result<ResolvedDevice> {
         let found = match self {
-            Self::Auto => cuda(0).or_else(|_| wgpu(false)).or(Ok(Found::Cpu)),
-            Self::Cpu => Ok(Found::Cpu),
+            Self::Auto => cuda(0).or_else(|_| wgpu(false)).or(Ok(ResolvedDevice::Cpu)),
+            Self::Cpu => Ok(ResolvedDevice::Cpu),
             Self::Wgpu => wgpu(true),
             Self::Cuda(index) => cuda(index),
         };
@@ -33,7 +33,7 @@ impl Device {
     }
 }
 
-impl Found {
+impl ResolvedDevice {
     /// Runs work that uses the device. Any failure of that, even a panic in its driver, is an error that names it.
     pub fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         #[cfg(any(feature = "wgpu", feature = "cuda"))]
@@ -49,30 +49,30 @@ impl Found {
 }
 
 #[cfg(feature = "wgpu")]
-fn wgpu(accept_software: bool) -> Result<Found, String> {
+fn wgpu(accept_software: bool) -> Result<ResolvedDevice, String> {
     let adapter = super::adapter::find()?;
     if adapter.device_type == wgpu::DeviceType::Cpu && !accept_software {
         return Err(format!("{} is a software adapter", adapter.name));
     }
-    Ok(Found::Wgpu { adapter: adapter.name })
+    Ok(ResolvedDevice::Wgpu { adapter: adapter.name })
 }
 
 #[cfg(feature = "cuda")]
-fn cuda(index: usize) -> Result<Found, String> {
+fn cuda(index: usize) -> Result<ResolvedDevice, String> {
     use crate::kernels::{cuda, faults};
 
     let cuda::CudaGpu { name, capability } = faults::caught(|| cuda::find(index))??;
     // cubecl offers bf16 on every GPU, but it compiles only from Ampere on.
-    Ok(Found::Cuda { index, name, has_bf16: capability >= 80 })
+    Ok(ResolvedDevice::Cuda { index, name, has_bf16: capability >= 80 })
 }
 
 #[cfg(not(feature = "wgpu"))]
-fn wgpu(_: bool) -> Result<Found, String> {
+fn wgpu(_: bool) -> Result<ResolvedDevice, String> {
     Err("this build lacks the `wgpu` feature".into())
 }
 
 #[cfg(not(feature = "cuda"))]
-fn cuda(_: usize) -> Result<Found, String> {
+fn cuda(_: usize) -> Result<ResolvedDevice, String> {
     Err("this build lacks the `cuda` feature".into())
 }
 

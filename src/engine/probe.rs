@@ -8,7 +8,7 @@ use crate::kernels::crf::Chain;
 use crate::model::{Batch, Subject};
 
 /// Enough to open spans in any text, so that their scores are checked too.
-const BOLDNESS: f32 = 30.0;
+const SPAN_BIAS: f32 = 30.0;
 
 /// Runs a short text on the CPU, for other devices to match.
 #[cfg(not(target_family = "wasm"))]
@@ -17,8 +17,10 @@ pub fn record_probe(bundle: &crate::bundle::Bundle) -> Result<Probe> {
     const TOLERANCE: f32 = 0.05;
 
     let ids = bundle.reader()?.read("A ring is called local.")?.windows.swap_remove(0).ids;
-    let engine =
-        pollster::block_on(super::load(crate::bundle::Bundle { probe: None, ..bundle.clone() }, &super::Found::Cpu))?;
+    let engine = pollster::block_on(super::load(
+        crate::bundle::Bundle { probe: None, ..bundle.clone() },
+        &super::ResolvedDevice::Cpu,
+    ))?;
     let subject = bundle.spec.subject().expect("a model without one did not load");
     let emissions = pollster::block_on(engine.emissions(&every_token(&ids, subject)))?.values;
     if !emissions.iter().all(|score| score.is_finite()) {
@@ -29,13 +31,17 @@ pub fn record_probe(bundle: &crate::bundle::Bundle) -> Result<Probe> {
 }
 
 /// This runs every kernel, so it also compiles all the shaders that the model will need.
-/// `moves` are those of a CRF that the device decodes.
-pub async fn check(engine: &dyn Engine, probe: &Probe, subject: Subject, moves: Option<&Matrix>) -> Result<()> {
+/// `transitions` are those of a CRF that the device decodes.
+pub async fn check(engine: &dyn Engine, probe: &Probe, subject: Subject, transitions: Option<&Matrix>) -> Result<()> {
     let batch = every_token(&probe.ids, subject);
     let emissions = engine.emissions(&batch).await?.values;
-    let decoded = if moves.is_some() { engine.decode(&batch, BOLDNESS).await? } else { Vec::new() };
-    let chain = moves.map(|moves| Chain { emissions: &emissions, moves: &moves.values, tags: moves.shape[1] });
-    let on_host = chain.map(|chain| chain.decode(BOLDNESS)).unwrap_or_default();
+    let decoded = if transitions.is_some() { engine.decode(&batch, SPAN_BIAS).await? } else { Vec::new() };
+    let chain = transitions.map(|transitions| Chain {
+        emissions: &emissions,
+        transitions: &transitions.values,
+        tags: transitions.shape[1],
+    });
+    let on_host = chain.map(|chain| chain.decode(SPAN_BIAS)).unwrap_or_default();
 
     let encodes = emissions.iter().zip(&probe.emissions).all(|(found, known)| (found - known).abs() <= probe.tolerance);
     let decodes = decoded

@@ -13,29 +13,29 @@ impl Engine for Softmax {
         self.0.emissions(batch)
     }
 
-    fn decode(&self, batch: &Batch, boldness: f32) -> Pending<'_, Vec<Decoded>> {
+    fn decode(&self, batch: &Batch, span_bias: f32) -> Pending<'_, Vec<Decoded>> {
         let (emissions, word_counts) = (self.emissions(batch), batch.word_counts.clone());
         Box::pin(async move {
             let emissions = emissions.await?;
             let mut words = emissions.rows();
             let sequences = word_counts.iter().map(|&count| Vec::from_iter(words.by_ref().take(count)));
-            Ok(sequences.flat_map(|words| decode(&words, boldness)).collect())
+            Ok(sequences.flat_map(|words| decode(&words, span_bias)).collect())
         })
     }
 }
 
-fn decode(words: &[&[f32]], boldness: f32) -> Vec<Decoded> {
-    let (path, chances) = (likeliest(words, boldness), Vec::from_iter(words.iter().map(|word| softmax(word))));
+fn decode(words: &[&[f32]], span_bias: f32) -> Vec<Decoded> {
+    let (path, chances) = (likeliest(words, span_bias), Vec::from_iter(words.iter().map(|word| softmax(word))));
     let score =
         |word: usize| begun_label(path[word]).map_or(0.0, |label| span_probability(&path, word, label, &chances));
     (0..path.len()).map(|word| Decoded { tag: path[word], score: score(word) }).collect()
 }
 
 /// Each word's best tag. As in transformers' pipeline, an I that continues nothing begins a span.
-fn likeliest(words: &[&[f32]], boldness: f32) -> Vec<usize> {
+fn likeliest(words: &[&[f32]], span_bias: f32) -> Vec<usize> {
     let mut previous = OUTSIDE;
     let best = words.iter().map(|scores| {
-        let score = |tag: usize| scores[tag] + if previous == OUTSIDE && tag != OUTSIDE { boldness } else { 0.0 };
+        let score = |tag: usize| scores[tag] + if previous == OUTSIDE && tag != OUTSIDE { span_bias } else { 0.0 };
         let tag = (0..scores.len()).fold(OUTSIDE, |best, tag| if score(tag) > score(best) { tag } else { best });
         previous = if is_legal(previous, tag) { tag } else { tag - 1 };
         previous
@@ -90,7 +90,7 @@ mod tests {
 
     #[test]
     fn boldness_opens_a_span_and_leaves_its_probability() {
-        let [cautious, bold] = [0.0, 1.0].map(|boldness| decode(&WORDS[..1], boldness)[0]);
+        let [cautious, bold] = [0.0, 1.0].map(|span_bias| decode(&WORDS[..1], span_bias)[0]);
         let chances = softmax(WORDS[0]);
         assert_eq!((cautious.tag, bold.tag, bold.score), (OUTSIDE, 1, chances[1] + chances[2]));
     }

@@ -9,14 +9,14 @@ use crate::error::Result;
 use crate::text::stemmed;
 
 /// Brings out more phrases than the likeliest tagging has, for a cut-off to choose from.
-const BOLDNESS: f32 = 2.0;
+const SPAN_BIAS: f32 = 2.0;
 
 impl Predictor {
     /// Without `min_score`, the model's own applies.
     pub async fn keyphrases(&self, texts: &[impl AsRef<str>], min_score: Option<f32>) -> Result<Vec<Vec<Keyphrase>>> {
         self.spec.expect(Task::Keyphrases)?;
         let passages =
-            self.find(&super::plain(texts), BOLDNESS, min_score.unwrap_or(self.spec.min_score)).await?.into_iter();
+            self.find(&super::plain(texts), SPAN_BIAS, min_score.unwrap_or(self.spec.min_score)).await?.into_iter();
         Ok(passages
             .map(|spans| rank(spans.into_iter().map(|span| Keyphrase { text: span.text, score: span.score })))
             .collect())

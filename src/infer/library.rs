@@ -8,7 +8,7 @@ use definienda_prose::document::{Document, Syntax};
 use super::{Predictor, check_min_score, keyphrases, labels};
 use crate::bundle::Bundle;
 use crate::document::{Keyphrase, Label, Relation, Span};
-use crate::engine::device::Found;
+use crate::engine::device::ResolvedDevice;
 use crate::engine::native::Device;
 use crate::engine::record_probe;
 use crate::error::{ErrorKind, Result};
@@ -46,7 +46,7 @@ impl Model {
         };
         match load(&device) {
             Err(error) if error.kind() == ErrorKind::Device && options.device == Device::Auto && !device.is_cpu() => {
-                Ok(Self { predictor: load(&Found::Cpu)?, warning: Some(format!("{error}; using the CPU")) })
+                Ok(Self { predictor: load(&ResolvedDevice::Cpu)?, warning: Some(format!("{error}; using the CPU")) })
             }
             predictor => Ok(Self { predictor: predictor?, warning: None }),
         }
@@ -112,7 +112,7 @@ impl fmt::Debug for Model {
     }
 }
 
-fn load_on(mut bundle: Bundle, device: &Found) -> Result<Predictor> {
+fn load_on(mut bundle: Bundle, device: &ResolvedDevice) -> Result<Predictor> {
     if bundle.probe.is_none() && !device.is_cpu() {
         bundle.probe = Some(record_probe(&bundle)?);
     }

@@ -1,5 +1,6 @@
 //! Text in; spans, labels, relations or keyphrases out.
 
+#[cfg(not(target_family = "wasm"))]
 pub mod documents;
 pub mod keyphrases;
 pub mod labels;
@@ -16,7 +17,7 @@ use rayon::prelude::*;
 
 use crate::bundle::{Bundle, Spec, Task};
 use crate::document::Span;
-use crate::engine::device::Found;
+use crate::engine::device::ResolvedDevice;
 use crate::engine::{self, Engine, Pending};
 use crate::error::Result;
 use crate::model::Batch;
@@ -35,11 +36,11 @@ pub struct Predictor {
     pub spec: Spec,
     reader: Reader,
     engine: Box<dyn Engine>,
-    device: Found,
+    device: ResolvedDevice,
 }
 
 impl Predictor {
-    pub async fn load(bundle: Bundle, device: &Found) -> Result<Self> {
+    pub async fn load(bundle: Bundle, device: &ResolvedDevice) -> Result<Self> {
         Ok(Self {
             spec: bundle.spec.clone(),
             reader: bundle.reader()?,
@@ -69,9 +70,9 @@ impl Predictor {
         Ok(spans)
     }
 
-    async fn find(&self, texts: &[Text<'_>], boldness: f32, min_score: f32) -> Result<Vec<Vec<Span>>> {
+    async fn find(&self, texts: &[Text<'_>], span_bias: f32, min_score: f32) -> Result<Vec<Vec<Span>>> {
         let readings = self.read(texts)?;
-        let decoded = self.run(self.windows(&readings), |batch| self.engine.decode(batch, boldness)).await?;
+        let decoded = self.run(self.windows(&readings), |batch| self.engine.decode(batch, span_bias)).await?;
         let mut decoded = decoded.into_iter().flatten();
         let candidates = readings.iter().map(|reading| {
             let mut candidates: Vec<Candidate> = Vec::new();

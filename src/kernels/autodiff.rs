@@ -13,7 +13,7 @@ use burn::tensor::TensorPrimitive;
 use super::cpu::gradients;
 #[cfg(any(feature = "wgpu", feature = "cuda"))]
 use super::gpu::{Gpu, training};
-use super::{Kernels, Sequences, Then, Weight, plain};
+use super::{Epilogue, Kernels, Sequences, Weight, plain};
 
 /// From the gradient by an operation's output to those by its inputs.
 type Gradient<B, const N: usize> = Box<dyn FnOnce(Tensor<B, 2>) -> [Tensor<B, 2>; N] + Send>;
@@ -43,7 +43,7 @@ impl<R: burn_cubecl::CubeRuntime, Flag: burn_cubecl::BoolElement> Kernels for Au
         input: Tensor<Self, 2>,
         weight: &Weight<Self>,
         bias: Tensor<Self, 2>,
-        then: Then<Self>,
+        then: Epilogue<Self>,
     ) -> Tensor<Self, 2> {
         finish(record([input, float(weight), bias], training::linear), then, training::gelu)
     }
@@ -80,7 +80,7 @@ impl Kernels for Autodiff<Flex> {
         input: Tensor<Self, 2>,
         weight: &Weight<Self>,
         bias: Tensor<Self, 2>,
-        then: Then<Self>,
+        then: Epilogue<Self>,
     ) -> Tensor<Self, 2> {
         finish(record([input, float(weight), bias], gradients::linear), then, gradients::gelu)
     }
@@ -105,13 +105,13 @@ impl Kernels for Autodiff<Flex> {
 
 fn finish<B: Backend>(
     output: Tensor<Autodiff<B>, 2>,
-    then: Then<Autodiff<B>>,
+    then: Epilogue<Autodiff<B>>,
     gelu: fn([Tensor<B, 2>; 1]) -> Pass<B, 1>,
 ) -> Tensor<Autodiff<B>, 2> {
     match then {
-        Then::Nothing => output,
-        Then::Gelu => record([output], gelu),
-        Then::Add(residual) => output + residual,
+        Epilogue::Nothing => output,
+        Epilogue::Gelu => record([output], gelu),
+        Epilogue::Add(residual) => output + residual,
     }
 }
 

@@ -49,7 +49,7 @@ pub struct Chain<'a> {
     /// `[words, tags]`, for at least one word.
     pub emissions: &'a [f32],
     /// `[tags + 2, tags]`: a row of transition scores from each tag, then start and end scores.
-    pub moves: &'a [f32],
+    pub transitions: &'a [f32],
     pub tags: usize,
 }
 
@@ -63,10 +63,10 @@ struct Sums {
 }
 
 impl Chain<'_> {
-    /// The likeliest path and its spans' probabilities. `boldness` is a bonus for opening a span
+    /// The likeliest path and its spans' probabilities. `span_bias` is a bonus for opening a span
     /// after O: it brings out near misses and leaves every probability as it is.
-    pub fn decode(&self, boldness: f32) -> Vec<Decoded> {
-        let (path, sums) = (self.viterbi(boldness.into()), self.sums());
+    pub fn decode(&self, span_bias: f32) -> Vec<Decoded> {
+        let (path, sums) = (self.viterbi(span_bias.into()), self.sums());
         let score =
             |word: usize| begun_label(path[word]).map_or(0.0, |label| self.span_probability(&path, word, label, &sums));
         (0..path.len()).map(|word| Decoded { tag: path[word], score: score(word) as f32 }).collect()
@@ -81,7 +81,8 @@ impl Chain<'_> {
         if !is_legal(from, to) {
             return f64::NEG_INFINITY;
         }
-        f64::from(self.moves[move_index(self.tags, word, from, to)]) + f64::from(self.emissions[word * self.tags + to])
+        f64::from(self.transitions[move_index(self.tags, word, from, to)])
+            + f64::from(self.emissions[word * self.tags + to])
     }
 
     fn by_tag<T>(&self, value: impl FnMut(usize) -> T) -> Vec<T> {
@@ -93,8 +94,8 @@ impl Chain<'_> {
         self.by_tag(|tag| if tag == OUTSIDE { 0.0 } else { f64::NEG_INFINITY })
     }
 
-    fn viterbi(&self, boldness: f64) -> Vec<usize> {
-        let bonus = |from, to| if from == OUTSIDE && to != OUTSIDE { boldness } else { 0.0 };
+    fn viterbi(&self, span_bias: f64) -> Vec<usize> {
+        let bonus = |from, to| if from == OUTSIDE && to != OUTSIDE { span_bias } else { 0.0 };
         let mut best = self.origin();
         let mut came_from: Vec<Vec<usize>> = Vec::with_capacity(self.words());
         for word in 0..self.words() {
@@ -104,7 +105,7 @@ impl Chain<'_> {
             (sources, best) = arrivals.into_iter().unzip();
             came_from.push(sources);
         }
-        let (mut tag, _) = self.best_tag(|tag| best[tag] + f64::from(self.moves[end_index(self.tags, tag)]));
+        let (mut tag, _) = self.best_tag(|tag| best[tag] + f64::from(self.transitions[end_index(self.tags, tag)]));
         let mut path = vec![OUTSIDE; self.words()];
         for word in (0..self.words()).rev() {
             path[word] = tag;
@@ -120,7 +121,7 @@ impl Chain<'_> {
             let previous = before.last().unwrap_or(&origin);
             before.push(self.by_tag(|to| self.log_sum(|from| previous[from] + self.step(word, from, to))));
         }
-        let mut after = vec![self.by_tag(|tag| f64::from(self.moves[end_index(self.tags, tag)])); words];
+        let mut after = vec![self.by_tag(|tag| f64::from(self.transitions[end_index(self.tags, tag)])); words];
         for word in (1..words).rev() {
             after[word - 1] = self.by_tag(|from| self.log_sum(|to| self.step(word, from, to) + after[word][to]));
         }
@@ -161,7 +162,7 @@ impl Chain<'_> {
 #[cfg(feature = "train")]
 pub struct Usage {
     pub emissions: Vec<f32>,
-    pub moves: Vec<f32>,
+    pub transitions: Vec<f32>,
 }
 
 #[cfg(feature = "train")]
@@ -183,7 +184,7 @@ impl Chain<'_> {
     /// single path, that is its negative log-likelihood.
     pub fn loss(&self, target: &Usage) -> (f64, Usage) {
         let (mut slopes, mut loss) = self.expected();
-        let scores = self.emissions.iter().chain(self.moves);
+        let scores = self.emissions.iter().chain(self.transitions);
         for ((slope, &wanted), &score) in slopes.values_mut().zip(target.values()).zip(scores) {
             *slope -= wanted;
             loss -= f64::from(wanted) * f64::from(score);
@@ -204,14 +205,14 @@ impl Usage {
     }
 
     fn none(words: usize, tags: usize) -> Self {
-        Self { emissions: vec![0.0; words * tags], moves: vec![0.0; (tags + 2) * tags] }
+        Self { emissions: vec![0.0; words * tags], transitions: vec![0.0; (tags + 2) * tags] }
     }
 
     fn count(&mut self, tags: usize, [word, from, to]: [usize; 3], times: f32) {
         self.emissions[word * tags + to] += times;
-        self.moves[move_index(tags, word, from, to)] += times;
+        self.transitions[move_index(tags, word, from, to)] += times;
         if (word + 1) * tags == self.emissions.len() {
-            self.moves[end_index(tags, to)] += times;
+            self.transitions[end_index(tags, to)] += times;
         }
     }
 
@@ -222,10 +223,10 @@ impl Usage {
     }
 
     pub fn values(&self) -> impl Iterator<Item = &f32> {
-        self.emissions.iter().chain(&self.moves)
+        self.emissions.iter().chain(&self.transitions)
     }
 
     fn values_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        self.emissions.iter_mut().chain(&mut self.moves)
+        self.emissions.iter_mut().chain(&mut self.transitions)
     }
 }

@@ -50,7 +50,7 @@ pub trait Kernels: Backend {
         input: Tensor<Self, 2>,
         weight: &Weight<Self>,
         bias: Tensor<Self, 2>,
-        then: Then<Self>,
+        then: Epilogue<Self>,
     ) -> Tensor<Self, 2>;
 
     /// Self-attention within each sequence. A row of `qkv` is a token's query, key and value.
@@ -72,9 +72,9 @@ pub trait Inference: Kernels {
     /// [`crf::Chain::decode`] on each sequence. A row of the result is a word's tag and score.
     fn decode(
         emissions: Tensor<Self, 2>,
-        moves: Tensor<Self, 2>,
+        transitions: Tensor<Self, 2>,
         words: &Sequences<Self>,
-        boldness: f32,
+        span_bias: f32,
     ) -> Tensor<Self, 2>;
 }
 
@@ -94,7 +94,7 @@ pub enum Purpose {
 
 /// What a linear layer does to its result while that is still in registers.
 #[derive(Clone)]
-pub enum Then<B: Backend> {
+pub enum Epilogue<B: Backend> {
     Nothing,
     Gelu,
     Add(Tensor<B, 2>),

@@ -5,7 +5,7 @@
 use burn::prelude::*;
 use burn::tensor::activation::{gelu, sigmoid, softmax};
 
-use super::{Matrix, Sequences, Then, indices};
+use super::{Epilogue, Matrix, Sequences, indices};
 
 pub fn embed<B: Backend>(table: Tensor<B, 2>, ids: Tensor<B, 1, Int>, onto: Option<Tensor<B, 2>>) -> Tensor<B, 2> {
     onto.into_iter().fold(table.select(0, ids), Tensor::add)
@@ -19,13 +19,13 @@ pub fn linear<B: Backend>(
     input: Tensor<B, 2>,
     weight: Tensor<B, 2>,
     bias: Tensor<B, 2>,
-    then: Then<B>,
+    then: Epilogue<B>,
 ) -> Tensor<B, 2> {
     let output = product(input, weight) + bias;
     match then {
-        Then::Nothing => output,
-        Then::Gelu => gelu(output),
-        Then::Add(residual) => output + residual,
+        Epilogue::Nothing => output,
+        Epilogue::Gelu => gelu(output),
+        Epilogue::Add(residual) => output + residual,
     }
 }
 

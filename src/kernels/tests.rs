@@ -50,8 +50,8 @@ fn forms<B: Inference>(matrix: &Matrix, purpose: Purpose) -> [(Weight<B>, Matrix
     [(Weight::Float(on(matrix)), matrix.clone()), four, eight]
 }
 
-fn endings<B: Backend>(residual: &Matrix) -> [Then<B>; 3] {
-    [Then::Nothing, Then::Gelu, Then::Add(on(residual))]
+fn endings<B: Backend>(residual: &Matrix) -> [Epilogue<B>; 3] {
+    [Epilogue::Nothing, Epilogue::Gelu, Epilogue::Add(on(residual))]
 }
 
 fn embed<B: Inference>() {
@@ -114,19 +114,19 @@ fn recur<B: Inference>() {
 
 fn decode<B: Inference>() {
     let lengths = [1, 2, 510, 9];
-    for (tags, boldness) in [(3, 0.0), (3, 2.0), (9, 0.0)] {
-        let (mut emissions, moves) = (random([lengths.iter().sum(), tags], 9), random([tags + 2, tags], 10));
+    for (tags, span_bias) in [(3, 0.0), (3, 2.0), (9, 0.0)] {
+        let (mut emissions, transitions) = (random([lengths.iter().sum(), tags], 9), random([tags + 2, tags], 10));
         emissions.values.iter_mut().for_each(|score| *score *= 4.0);
         let words = Sequences::new(&lengths, &Default::default());
         let chains = words.ranges.iter().map(|rows| Chain {
             emissions: &emissions.values[rows.start * tags..rows.end * tags],
-            moves: &moves.values,
+            transitions: &transitions.values,
             tags,
         });
         let values =
-            chains.flat_map(|chain| chain.decode(boldness)).flat_map(|word| [word.tag as f32, word.score]).collect();
+            chains.flat_map(|chain| chain.decode(span_bias)).flat_map(|word| [word.tag as f32, word.score]).collect();
         let expected = Matrix { shape: [emissions.shape[0], 2], values };
-        assert_close(B::decode(on(&emissions), on(&moves), &words, boldness), on::<Flex>(&expected), 1e-4);
+        assert_close(B::decode(on(&emissions), on(&transitions), &words, span_bias), on::<Flex>(&expected), 1e-4);
     }
 }
 
@@ -309,7 +309,7 @@ fn feedback_keeps_products_with_likely_inputs_closer() {
 }
 
 /// Every legal path with its probability, straight from the definition.
-fn brute_force(Chain { emissions, moves, tags }: &Chain) -> Vec<(Vec<usize>, f64)> {
+fn brute_force(Chain { emissions, transitions, tags }: &Chain) -> Vec<(Vec<usize>, f64)> {
     let words = emissions.len() / tags;
     let paths = (0..tags.pow(words as u32))
         .map(|code| Vec::from_iter((0..words).map(|word| code / tags.pow(word as u32) % tags)));
@@ -320,8 +320,8 @@ fn brute_force(Chain { emissions, moves, tags }: &Chain) -> Vec<(Vec<usize>, f64
         })
     };
     let weigh = |path: Vec<usize>| {
-        let ends = moves[tags * tags + path[0]] + moves[(tags + 1) * tags + path[words - 1]];
-        let transitions: f32 = path.windows(2).map(|pair| moves[pair[0] * tags + pair[1]]).sum();
+        let ends = transitions[tags * tags + path[0]] + transitions[(tags + 1) * tags + path[words - 1]];
+        let transitions: f32 = path.windows(2).map(|pair| transitions[pair[0] * tags + pair[1]]).sum();
         let emitted: f32 = path.iter().enumerate().map(|(word, tag)| emissions[word * tags + tag]).sum();
         (path, f64::from(ends + transitions + emitted).exp())
     };
@@ -334,11 +334,11 @@ fn brute_force(Chain { emissions, moves, tags }: &Chain) -> Vec<(Vec<usize>, f64
 fn the_crf_equals_brute_force() {
     for seed in 0..200 {
         let (words, tags) = (1 + seed % 5, crf::tag_count(1 + seed % 2));
-        let (mut emissions, moves) =
+        let (mut emissions, transitions) =
             (random([words, tags], seed as u64).values, random([tags + 2, tags], 1000 + seed as u64).values);
         // I is favoured, also where it is illegal.
         emissions.iter_mut().skip(2).step_by(tags).for_each(|score| *score += (seed % 3) as f32);
-        let chain = Chain { emissions: &emissions, moves: &moves, tags };
+        let chain = Chain { emissions: &emissions, transitions: &transitions, tags };
         let paths = brute_force(&chain);
         let share = |has: &dyn Fn(&[usize]) -> bool| {
             paths.iter().filter(|(path, _)| has(path)).map(|(_, share)| share).sum::<f64>()
@@ -356,17 +356,17 @@ fn the_crf_equals_brute_force() {
         let (gold, probability) = &paths[seed % paths.len()];
         let (loss, slopes) = chain.loss(&crf::Usage::of(gold, tags));
         assert!((loss + probability.ln()).abs() < 1e-5);
-        let (teacher, teacher_moves) =
+        let (teacher, teacher_transitions) =
             (random([words, tags], 2000 + seed as u64).values, random([tags + 2, tags], 3000 + seed as u64).values);
-        let teacher = Chain { emissions: &teacher, moves: &teacher_moves, tags };
+        let teacher = Chain { emissions: &teacher, transitions: &teacher_transitions, tags };
         let cross_entropy: f64 =
             brute_force(&teacher).iter().zip(&paths).map(|((_, taught), (_, own))| -taught * own.ln()).sum();
         assert!((chain.loss(&teacher.expected().0).0 - cross_entropy).abs() < 1e-4);
         for (index, &slope) in slopes.values().enumerate() {
-            let mut nudged = [&emissions[..], &moves].concat();
+            let mut nudged = [&emissions[..], &transitions].concat();
             nudged[index] += 1e-2;
-            let (emissions, moves) = nudged.split_at(emissions.len());
-            let after = brute_force(&Chain { emissions, moves, tags })[seed % paths.len()].1;
+            let (emissions, transitions) = nudged.split_at(emissions.len());
+            let after = brute_force(&Chain { emissions, transitions, tags })[seed % paths.len()].1;
             assert!((f64::from(slope) - (probability / after).ln() / 1e-2).abs() < 0.03);
         }
     }
@@ -383,9 +383,9 @@ where
             [[rows, depth], [outputs, depth], [1, outputs]],
             2e-2,
             |[input, weight, bias]| {
-                Kernels::project(input, &Weight::Float(weight.cast(burn::tensor::DType::BF16)), bias, Then::Nothing)
+                Kernels::project(input, &Weight::Float(weight.cast(burn::tensor::DType::BF16)), bias, Epilogue::Nothing)
             },
-            |[input, weight, bias]| plain::linear(input, weight, bias, Then::Nothing),
+            |[input, weight, bias]| plain::linear(input, weight, bias, Epilogue::Nothing),
         );
     }
 }

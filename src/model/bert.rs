@@ -4,7 +4,7 @@ use burn::prelude::*;
 
 use super::layers::{LayerNorm, Linear, Output, apply};
 use super::{Batch, Config, Dropout, Parameters};
-use crate::kernels::{Kernels, Sequences, Then, Weight, indices};
+use crate::kernels::{Epilogue, Kernels, Sequences, Weight, indices};
 
 pub struct Bert<B: Kernels> {
     embeddings: Embeddings<B>,
@@ -104,11 +104,11 @@ impl<B: Kernels> Layer<B> {
             None => rows,
         };
         watch("attention.self.qkv", &input);
-        let context = B::attend(self.qkv.forward(input.clone(), Then::Nothing), self.heads, sequences);
+        let context = B::attend(self.qkv.forward(input.clone(), Epilogue::Nothing), self.heads, sequences);
         watch("attention.output.dense", &context);
         let attended = self.attention_output.forward(keep(context), keep(input), dropout);
         watch("intermediate.dense", &attended);
-        let expanded = self.intermediate.forward(attended.clone(), Then::Gelu);
+        let expanded = self.intermediate.forward(attended.clone(), Epilogue::Gelu);
         watch("output.dense", &expanded);
         self.output.forward(expanded, attended, dropout)
     }

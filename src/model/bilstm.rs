@@ -4,7 +4,7 @@ use burn::prelude::*;
 
 use super::layers::{Linear, apply};
 use super::{Batch, Config, Dropout, Parameters, WORD_EMBEDDINGS, float};
-use crate::kernels::{Kernels, Sequences, Then, Weight, indices};
+use crate::kernels::{Epilogue, Kernels, Sequences, Weight, indices};
 
 pub struct BiLstm<B: Kernels> {
     word_embeddings: Weight<B>,
@@ -31,7 +31,7 @@ impl<B: Kernels> BiLstm<B> {
         let mut hidden =
             B::embed(&self.word_embeddings, indices(batch.ids.iter().map(|&id| id as usize), device), None);
         for layer in &self.layers {
-            let gates = layer.input.forward(apply(dropout, hidden), Then::Nothing);
+            let gates = layer.input.forward(apply(dropout, hidden), Epilogue::Nothing);
             hidden = B::recur(gates, layer.recurrent.clone(), &sequences);
         }
         B::embed(&Weight::Float(hidden), indices(batch.word_starts.iter().copied(), device), None)

@@ -3,7 +3,7 @@
 use burn::prelude::*;
 
 use super::{Config, Dropout, Parameters, float};
-use crate::kernels::{Kernels, Then, Weight};
+use crate::kernels::{Epilogue, Kernels, Weight};
 
 pub struct Linear<B: Kernels> {
     weight: Weight<B>,
@@ -15,7 +15,7 @@ impl<B: Kernels> Linear<B> {
         Self { weight: parameters[&format!("{name}.weight")].clone(), bias: float(parameters, &format!("{name}.bias")) }
     }
 
-    pub fn forward(&self, input: Tensor<B, 2>, then: Then<B>) -> Tensor<B, 2> {
+    pub fn forward(&self, input: Tensor<B, 2>, then: Epilogue<B>) -> Tensor<B, 2> {
         B::project(input, &self.weight, self.bias.clone(), then)
     }
 }
@@ -53,8 +53,8 @@ impl<B: Kernels> Output<B> {
 
     pub fn forward(&self, input: Tensor<B, 2>, residual: Tensor<B, 2>, dropout: Dropout<B>) -> Tensor<B, 2> {
         self.layer_norm.forward(match dropout {
-            Some(dropout) => dropout(self.dense.forward(input, Then::Nothing)) + residual,
-            None => self.dense.forward(input, Then::Add(residual)),
+            Some(dropout) => dropout(self.dense.forward(input, Epilogue::Nothing)) + residual,
+            None => self.dense.forward(input, Epilogue::Add(residual)),
         })
     }
 }

@@ -7,7 +7,7 @@ use {
     super::bert::Bert,
     super::layers::{LayerNorm, Linear},
     super::{Batch, Dropout, Parameters, WORD_EMBEDDINGS, float},
-    crate::kernels::{Kernels, Then, Weight},
+    crate::kernels::{Epilogue, Kernels, Weight},
     burn::prelude::*,
 };
 
@@ -44,7 +44,7 @@ impl<B: Kernels> MaskedModel<B> {
     /// `[places, vocabulary]`, for the places that the batch gives as its words' starts.
     pub fn logits(&self, batch: &Batch, dropout: Dropout<B>) -> Tensor<B, 2> {
         let hidden = self.bert.forward(batch, dropout, &self.bias.device());
-        let hidden = self.layer_norm.forward(self.dense.forward(hidden, Then::Gelu));
-        B::project(hidden, &self.word_embeddings, self.bias.clone(), Then::Nothing)
+        let hidden = self.layer_norm.forward(self.dense.forward(hidden, Epilogue::Gelu));
+        B::project(hidden, &self.word_embeddings, self.bias.clone(), Epilogue::Nothing)
     }
 }

@@ -26,8 +26,10 @@ pub use masked::MaskedModel;
 pub use masked::masked_head_parameters;
 #[cfg(not(target_family = "wasm"))]
 pub use network::CLASSIFIER;
-pub use network::{Head, MOVES, Network, Subject};
-pub use parameter::{Parameter, Role, Stage};
+pub use network::{Head, Network, Subject, TRANSITIONS};
+#[cfg(not(target_family = "wasm"))]
+pub use parameter::Role;
+pub use parameter::{Parameter, Stage};
 
 /// A model's weights by name. They have the shapes that [`Config::parameters`] and [`Subject::parameters`] give.
 pub type Parameters<B> = BTreeMap<String, Weight<B>>;

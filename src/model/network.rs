@@ -9,12 +9,12 @@ use super::bilstm::BiLstm;
 use super::layers::{Linear, apply};
 use super::parameter::{Parameter, Role, Stage};
 use super::{Batch, Config, Dropout, EncoderKind, Parameters, float};
-use crate::kernels::{Inference, Kernels, Sequences, Then, Weight, crf, indices};
+use crate::kernels::{Epilogue, Inference, Kernels, Sequences, Weight, crf, indices};
 
 pub const CLASSIFIER: [&str; 2] = ["classifier.weight", "classifier.bias"];
 
-/// The CRF's transition, start and end scores, laid out as [`crf::Chain::moves`].
-pub const MOVES: &str = "crf.moves";
+/// The CRF's transition, start and end scores, laid out as [`crf::Chain::transitions`].
+pub const TRANSITIONS: &str = "crf.moves";
 
 const HIDDEN: &str = "head.dense";
 const TYPES: &str = "head.types.weight";
@@ -61,7 +61,7 @@ impl Subject {
         let (width, scores) = (config.hidden_size, self.scores(labels));
         let mut parameters = Stage::Head.with_bias("classifier", [scores, width], Role::ExactMatrix).to_vec();
         match self {
-            Self::Word => parameters.push(Stage::Head.parameter(MOVES, [scores + 2, scores], Role::Transitions)),
+            Self::Word => parameters.push(Stage::Head.parameter(TRANSITIONS, [scores + 2, scores], Role::Transitions)),
             _ => parameters.extend(Stage::Head.with_bias(HIDDEN, [width, self.states() * width], Role::Projection)),
         }
         if let Self::Pair { types } = self {
@@ -82,7 +82,7 @@ pub struct Network<B: Kernels> {
     types: Option<Weight<B>>,
     hidden: Option<Linear<B>>,
     classifier: Linear<B>,
-    moves: Option<Tensor<B, 2>>,
+    transitions: Option<Tensor<B, 2>>,
     device: B::Device,
 }
 
@@ -98,7 +98,7 @@ impl<B: Kernels> Network<B> {
             types: matches!(subject, Subject::Pair { .. }).then(|| parameters[TYPES].clone()),
             hidden: (!tags_words).then(|| Linear::new(parameters, HIDDEN)),
             classifier: Linear::new(parameters, "classifier"),
-            moves: tags_words.then(|| float(parameters, MOVES)),
+            transitions: tags_words.then(|| float(parameters, TRANSITIONS)),
             device: float(parameters, CLASSIFIER[1]).device(),
         }
     }
@@ -114,18 +114,23 @@ impl<B: Kernels> Network<B> {
             states = side_by_side(typed, self.subject.states());
         }
         if let Some(hidden) = &self.hidden {
-            states = hidden.forward(apply(dropout, states), Then::Gelu);
+            states = hidden.forward(apply(dropout, states), Epilogue::Gelu);
         }
-        self.classifier.forward(apply(dropout, states), Then::Nothing)
+        self.classifier.forward(apply(dropout, states), Epilogue::Nothing)
     }
 
     /// Each word's tag on the likeliest path, and the probability of the span that it begins.
-    pub fn decode(&self, batch: &Batch, boldness: f32) -> Tensor<B, 2>
+    pub fn decode(&self, batch: &Batch, span_bias: f32) -> Tensor<B, 2>
     where
         B: Inference,
     {
-        let moves = self.moves.clone().expect("only a model that tags words is asked to decode");
-        B::decode(self.emissions(batch, None), moves, &Sequences::new(&batch.word_counts, &self.device), boldness)
+        let transitions = self.transitions.clone().expect("only a model that tags words is asked to decode");
+        B::decode(
+            self.emissions(batch, None),
+            transitions,
+            &Sequences::new(&batch.word_counts, &self.device),
+            span_bias,
+        )
     }
 }
 

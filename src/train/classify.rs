@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::losses::{self, Loss};
-use super::{Lesson, Recipe, Task, heads};
+use super::{Minibatch, Recipe, Task, heads};
 use crate::bundle::{Bundle, Spec};
 use crate::corpus::Passage;
 use crate::error::{Error, Result};
@@ -95,13 +95,18 @@ impl Task for Classifying {
         numbers.flat_map(u32::to_le_bytes).collect()
     }
 
-    fn loss<B: Kernels>(&self, parameters: &Parameters<B>, lesson: Lesson, dropout: Dropout<B>) -> Result<Loss<B>> {
-        let (examples, mut batch) = (lesson.examples.iter().map(|&at| &self.examples[at]), Batch::default());
+    fn loss<B: Kernels>(
+        &self,
+        parameters: &Parameters<B>,
+        minibatch: Minibatch,
+        dropout: Dropout<B>,
+    ) -> Result<Loss<B>> {
+        let (examples, mut batch) = (minibatch.examples.iter().map(|&at| &self.examples[at]), Batch::default());
         examples.clone().flat_map(|example| &example.windows).for_each(|ids| batch.push(ids, &[0]));
         let logits = Network::new(&self.spec.encoder, Subject::Passage, parameters).emissions(&batch, dropout);
         let passages = examples.map(|example| (example.windows.len(), &example.holds[..]));
         let (loss, objective) = losses::sigmoid(logits, passages, &self.positive_weights)?;
-        let count = (lesson.examples.len() * self.spec.labels.len()) as f64;
+        let count = (minibatch.examples.len() * self.spec.labels.len()) as f64;
         Ok((loss / count, objective / count))
     }
 

@@ -7,7 +7,7 @@ use super::results::{RESULTS, Results, identity};
 use super::splits::Splits;
 use super::summary::{self, Finished};
 use super::sweep::Cell;
-use super::{Event, Recipe, Start, Venue, train};
+use super::{Event, Recipe, RunContext, Start, train};
 use crate::error::{Error, Result};
 use crate::files::{Guard, Lock};
 use crate::report::{self, Table};
@@ -49,24 +49,24 @@ impl<'a> Experiment<'a> {
     }
 
     /// Runs the cell with this number, counted from 1.
-    pub fn run_cell(&self, number: usize, venue: Venue, report: &mut dyn FnMut(Event)) -> Result<()> {
+    pub fn run_cell(&self, number: usize, context: RunContext, report: &mut dyn FnMut(Event)) -> Result<()> {
         let (cell, count) = (self.cell(number)?, self.cells.len());
         report(Event::Note(format!("\ncell {number} of {count}: {}", cell.name_without(&[]))));
-        train(&cell.recipe, Venue { out: &self.folder(number), ..venue }, report)
+        train(&cell.recipe, RunContext { out: &self.folder(number), ..context }, report)
     }
 
     /// Runs every cell, or on resuming those that have not finished, and sums them up.
-    pub fn run(&self, venue: Venue, guard: &Guard, report: &mut dyn FnMut(Event)) -> Result<()> {
+    pub fn run(&self, context: RunContext, guard: &Guard, report: &mut dyn FnMut(Event)) -> Result<()> {
         let numbers = 1..=self.cells.len();
         // Better now than after hours of the cells before.
-        numbers.clone().try_for_each(|number| venue.start.check(&self.folder(number)))?;
-        if venue.start == Start::Resume {
+        numbers.clone().try_for_each(|number| context.start.check(&self.folder(number)))?;
+        if context.start == Start::Resume {
             self.check_data(&self.finished()?, Some(&Splits::read(&self.cells[0].recipe)?.hash))?;
         }
         for number in numbers {
-            if venue.start != Start::Resume || self.results(number)?.is_none() {
+            if context.start != Start::Resume || self.results(number)?.is_none() {
                 let _lock = Lock::new(&self.folder(number))?;
-                self.run_cell(number, venue, &mut |event| match event {
+                self.run_cell(number, context, &mut |event| match event {
                     Event::Result(lines) => report(Event::Note(lines.trim_end().to_owned())),
                     event => report(event),
                 })?;

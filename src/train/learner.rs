@@ -11,9 +11,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::losses::read;
 use super::schedule::Stream;
-use super::{Lesson, Matrices, Recipe, Task, parts};
+use super::{Matrices, Minibatch, Recipe, Task, parts};
 use crate::bundle::Spec;
-use crate::engine::device::{Found, with_backend};
+use crate::engine::device::{ResolvedDevice, with_backend};
 use crate::error::Result;
 use crate::kernels::update::{AdamW, Moments, Updates};
 use crate::kernels::{Kernels, Matrix, Weight};
@@ -27,7 +27,7 @@ type Tensors<B> = BTreeMap<String, Tensor<B, 2>>;
 pub trait Learner {
     /// Learns from a step's examples, and gives their loss. If that or its gradient is no finite
     /// number, it learns nothing and gives `None`.
-    fn step(&mut self, lesson: Lesson, rate_factor: f32) -> Result<Option<f64>>;
+    fn step(&mut self, minibatch: Minibatch, rate_factor: f32) -> Result<Option<f64>>;
 
     fn weights(&self) -> Result<Matrices>;
 
@@ -37,7 +37,7 @@ pub trait Learner {
 
 /// `weights` may have a [`Learner::state`] merged into it.
 pub fn open<'a>(
-    device: &Found,
+    device: &ResolvedDevice,
     task: &'a impl Task,
     recipe: &'a Recipe,
     spec: &Spec,
@@ -83,12 +83,12 @@ where
     }
 
     /// Only one batch's activations are in memory at a time.
-    fn accumulate(&self, Lesson { step, examples }: Lesson) -> Result<(f64, Tensors<B>)> {
+    fn accumulate(&self, Minibatch { step, examples }: Minibatch) -> Result<(f64, Tensors<B>)> {
         let seeds = RefCell::new(Stream::Dropout.generator(self.recipe.seed, step));
         let (mut loss, mut sums) = (0.0, Tensors::<B>::new());
         for batch in examples.chunks(self.recipe.batch_size) {
             let share = batch.len() as f64 / examples.len() as f64;
-            let (part, gradients) = self.gradients(Lesson { step, examples: batch }, share, &seeds)?;
+            let (part, gradients) = self.gradients(Minibatch { step, examples: batch }, share, &seeds)?;
             loss += part;
             for (name, gradient) in gradients {
                 let sum = sums.remove(&name).into_iter().fold(gradient, Tensor::add);
@@ -98,7 +98,7 @@ where
         Ok((loss, sums))
     }
 
-    fn gradients(&self, batch: Lesson, share: f64, seeds: &RefCell<ChaCha8Rng>) -> Result<(f64, Tensors<B>)> {
+    fn gradients(&self, batch: Minibatch, share: f64, seeds: &RefCell<ChaCha8Rng>) -> Result<(f64, Tensors<B>)> {
         let track = |(name, weight): (&String, &Tensor<B, 2>)| {
             (name.clone(), Tensor::from_inner(weight.clone()).set_require_grad(self.learnt.contains_key(name)))
         };
@@ -129,8 +129,8 @@ impl<B: Updates, T: Task> Learner for OnDevice<'_, B, T>
 where
     Autodiff<B>: Kernels,
 {
-    fn step(&mut self, lesson: Lesson, rate_factor: f32) -> Result<Option<f64>> {
-        let (loss, gradients) = self.accumulate(lesson)?;
+    fn step(&mut self, minibatch: Minibatch, rate_factor: f32) -> Result<Option<f64>> {
+        let (loss, gradients) = self.accumulate(minibatch)?;
         let squares = B::sum_of_squares(gradients.values().cloned().collect());
         let norm = read(&squares.unsqueeze())?.values[0].sqrt();
         if !(loss.is_finite() && norm.is_finite()) {
@@ -145,7 +145,7 @@ where
                 // As is usual for BERT, biases and layer norms don't decay.
                 weight_decay: if weight.dims()[0] > 1 { self.recipe.weight_decay } else { 0.0 },
                 gradient_scale: (self.recipe.clip / (norm + 1e-6)).min(1.0),
-                step: lesson.step,
+                step: minibatch.step,
             };
             let (weight, moments) = B::adamw(weight, moments, gradient, update);
             self.weights.insert(name.clone(), weight);

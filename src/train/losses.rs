@@ -13,18 +13,18 @@ use crate::kernels::crf::{Chain, Usage};
 pub type Loss<B> = (f64, Tensor<B, 1>);
 
 /// The sum over sequences of the cross-entropy between each one's target and the CRF's paths.
-pub fn crf<B: Backend>(emissions: Tensor<B, 2>, moves: Tensor<B, 2>, targets: &[Usage]) -> Result<Loss<B>> {
-    let (scores, steps) = (read(&emissions)?, read(&moves)?);
+pub fn crf<B: Backend>(emissions: Tensor<B, 2>, transitions: Tensor<B, 2>, targets: &[Usage]) -> Result<Loss<B>> {
+    let (scores, steps) = (read(&emissions)?, read(&transitions)?);
     let (mut by_emission, mut by_move, mut sum) = (Vec::new(), Matrix::zeros(steps.shape), 0.0);
     for target in targets {
         let emissions = &scores.values[by_emission.len()..][..target.emissions.len()];
-        let (loss, slopes) = Chain { emissions, moves: &steps.values, tags: scores.shape[1] }.loss(target);
+        let (loss, slopes) = Chain { emissions, transitions: &steps.values, tags: scores.shape[1] }.loss(target);
         sum += loss;
         by_emission.extend(slopes.emissions);
-        by_move.values.iter_mut().zip(slopes.moves).for_each(|(sum, slope)| *sum += slope);
+        by_move.values.iter_mut().zip(slopes.transitions).for_each(|(sum, slope)| *sum += slope);
     }
     let by_emission = Matrix { values: by_emission, ..scores };
-    Ok((sum, weighted_sum(emissions, by_emission) + weighted_sum(moves, by_move)))
+    Ok((sum, weighted_sum(emissions, by_emission) + weighted_sum(transitions, by_move)))
 }
 
 /// The sum over rows of the cross-entropy with a softmax. `targets` has the row, the column and the

@@ -7,10 +7,10 @@ use super::heads::new_parameters;
 use super::losses::{self, Loss, read};
 use super::record::Metric;
 use super::schedule::Stream;
-use super::{Assessment, Lesson, Recipe, Task};
+use super::{Assessment, Minibatch, Recipe, Task};
 use crate::bundle::Bundle;
 use crate::corpus::Passage;
-use crate::engine::device::{Found, with_backend};
+use crate::engine::device::{ResolvedDevice, with_backend};
 use crate::error::{Error, Result};
 use crate::kernels::{Kernels, Weight};
 use crate::model::{Batch, Config, Dropout, MaskedModel, Parameters, masked_head_parameters};
@@ -54,7 +54,7 @@ impl Masking {
     }
 
     /// The examples with tokens hidden as BERT's were, anew in each step, and the right answers.
-    fn masked(&self, Lesson { step, examples }: Lesson) -> (Batch, Vec<(usize, usize, f32)>) {
+    fn masked(&self, Minibatch { step, examples }: Minibatch) -> (Batch, Vec<(usize, usize, f32)>) {
         let (mut batch, mut answers) = (Batch::default(), Vec::new());
         for &example in examples {
             let mut generator = Stream::Mask.generator(self.seed, step * self.examples.len() + example);
@@ -77,7 +77,7 @@ impl Masking {
     fn perplexity<B: Kernels>(&self, model: &MaskedModel<B>) -> Result<f64> {
         let (mut loss, mut guesses) = (0.0, 0);
         for examples in Vec::from_iter(0..self.examples.len()).chunks(SCORED_TOGETHER) {
-            let (batch, answers) = self.masked(Lesson { step: 0, examples });
+            let (batch, answers) = self.masked(Minibatch { step: 0, examples });
             guesses += answers.len();
             loss += losses::cross_entropy(&mut read(&model.logits(&batch, None))?, answers);
         }
@@ -96,8 +96,13 @@ impl Task for Masking {
         self.examples.iter().flatten().flat_map(|id| id.to_le_bytes()).collect()
     }
 
-    fn loss<B: Kernels>(&self, parameters: &Parameters<B>, lesson: Lesson, dropout: Dropout<B>) -> Result<Loss<B>> {
-        let (batch, answers) = self.masked(lesson);
+    fn loss<B: Kernels>(
+        &self,
+        parameters: &Parameters<B>,
+        minibatch: Minibatch,
+        dropout: Dropout<B>,
+    ) -> Result<Loss<B>> {
+        let (batch, answers) = self.masked(minibatch);
         let guesses = answers.len() as f64;
         let logits = MaskedModel::new(&self.encoder, parameters).logits(&batch, dropout);
         let (loss, objective) = losses::softmax(logits, answers)?;
@@ -109,7 +114,7 @@ impl Task for Masking {
     }
 
     /// Every model and seed gets the same masks, so that their perplexities can be compared.
-    fn assess(&self, model: Bundle, sets: &[&[Passage]], device: &Found) -> Result<Vec<Assessment>> {
+    fn assess(&self, model: Bundle, sets: &[&[Passage]], device: &ResolvedDevice) -> Result<Vec<Assessment>> {
         let sets = sets.iter().map(|set| Self::on(set, &model, self.rate, 0)).collect::<Result<Vec<_>>>()?;
         with_backend!(device, |B, device| {
             let weights = model.weights.into_iter();

@@ -31,7 +31,7 @@ use std::path::Path;
 
 use crate::bundle::{self, Bundle};
 use crate::corpus::Passage;
-use crate::engine::device::Found;
+use crate::engine::device::ResolvedDevice;
 use crate::error::{Error, ErrorKind, Result};
 use crate::evaluate::{self, Row};
 use crate::infer::Predictor;
@@ -61,13 +61,18 @@ trait Task {
     fn fingerprint(&self) -> Vec<u8>;
 
     /// The mean loss on some examples.
-    fn loss<B: Kernels>(&self, parameters: &Parameters<B>, lesson: Lesson, dropout: Dropout<B>) -> Result<Loss<B>>;
+    fn loss<B: Kernels>(
+        &self,
+        parameters: &Parameters<B>,
+        minibatch: Minibatch,
+        dropout: Dropout<B>,
+    ) -> Result<Loss<B>>;
 
     /// Whether the base's score says anything, to be compared with the result's.
     fn scores_base(&self) -> bool;
 
     /// How well a model does on each set of passages.
-    fn assess(&self, model: Bundle, sets: &[&[Passage]], device: &Found) -> Result<Vec<Assessment>> {
+    fn assess(&self, model: Bundle, sets: &[&[Passage]], device: &ResolvedDevice) -> Result<Vec<Assessment>> {
         let predictor = pollster::block_on(Predictor::load(model, device))?;
         let bundle::Spec { task, min_score, .. } = predictor.spec;
         let assess = |gold: &&[Passage]| {
@@ -81,7 +86,7 @@ trait Task {
 }
 
 #[derive(Clone, Copy)]
-struct Lesson<'a> {
+struct Minibatch<'a> {
     /// Counted from 1.
     step: usize,
     examples: &'a [usize],
@@ -111,36 +116,33 @@ pub enum Event {
 
 /// Where and how a run is carried out, none of which changes what it learns.
 #[derive(Clone, Copy)]
-pub struct Venue<'a> {
+pub struct RunContext<'a> {
     pub out: &'a Path,
     pub start: Start,
-    pub device: &'a Found,
+    pub device: &'a ResolvedDevice,
 }
 
 /// Trains one model.
-pub fn train(recipe: &Recipe, venue: Venue, report: &mut dyn FnMut(Event)) -> Result<()> {
-    venue.device.guard(|| train_unguarded(recipe, venue, report)).map_err(|error| match error.kind() {
+pub fn train(recipe: &Recipe, context: RunContext, report: &mut dyn FnMut(Event)) -> Result<()> {
+    context.device.guard(|| train_unguarded(recipe, context, report)).map_err(|error| match error.kind() {
         ErrorKind::Device => Error::device(format_args!("{error}. To train without it, give --device cpu")),
         _ => error,
     })
 }
 
-fn train_unguarded(recipe: &Recipe, venue: Venue, report: &mut dyn FnMut(Event)) -> Result<()> {
+fn train_unguarded(recipe: &Recipe, context: RunContext, report: &mut dyn FnMut(Event)) -> Result<()> {
     recipe.check()?;
-    venue.start.check(venue.out)?;
-    if recipe.bf16 && !venue.device.has_bf16() {
+    context.start.check(context.out)?;
+    if recipe.bf16 && !context.device.has_bf16() {
         report(Event::Note("bf16 needs a CUDA device from Ampere on, so products keep their usual precision".into()));
     }
     let splits = Splits::read(recipe)?;
-    let teacher = recipe.tag.teacher.as_deref().map(|teacher| Teacher::load(teacher, venue.device)).transpose()?;
+    let teacher = recipe.tag.teacher.as_deref().map(|teacher| Teacher::load(teacher, context.device)).transpose()?;
     let mut note = |note: String| report(Event::Note(note));
     let base = match recipe.base == Path::new(bilstm::NAME) {
         true => bilstm::new(recipe, &splits.train, &mut note)?,
         false => Bundle::find(&recipe.base)?,
     };
-    if base.spec.bits == 4 {
-        note("the base has 4 bits: quantize the result with --fit, or small changes will be rounded away".into());
-    }
     let mut model = set_up(base, recipe, teacher.as_ref())?;
     let mut overview = overview::describe(&splits, &model.reader()?, recipe)?;
     note(overview.clone());
@@ -150,7 +152,7 @@ fn train_unguarded(recipe: &Recipe, venue: Venue, report: &mut dyn FnMut(Event))
     };
     macro_rules! run {
         ($task:expr) => {
-            run::Run { task: &$task?, recipe, splits: &splits, overview: &overview, venue }.complete(model, report)
+            run::Run { task: &$task?, recipe, splits: &splits, overview: &overview, context }.complete(model, report)
         };
     }
     match recipe.task {
@@ -187,6 +189,7 @@ fn set_up(mut model: Bundle, recipe: &Recipe, teacher: Option<&Teacher>) -> Resu
         (spec.calibration, spec.emphasis_calibration, spec.min_score) = (None, None, recipe.min_score());
     }
     spec.emphasis &= recipe.task == bundle::Task::Tag;
+    spec.from_4_bits |= spec.bits == 4 && spec.encoder.kind == EncoderKind::Bert;
     (spec.task, spec.bits, model.probe) = (recipe.task, 32, None);
     (spec.thresholds, spec.at_least_one) = (BTreeMap::new(), recipe.classify.at_least_one);
     if let Some(width) = recipe.intermediate_size {

@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 
 use super::losses::{self, Loss};
 use super::schedule::Stream;
-use super::{Lesson, Recipe, Task, heads};
+use super::{Minibatch, Recipe, Task, heads};
 use crate::bundle::{Bundle, Pairing, Spec};
 use crate::corpus::Passage;
 use crate::error::{Error, Result};
@@ -101,14 +101,19 @@ impl Task for Relating {
         numbers.flat_map(u32::to_le_bytes).collect()
     }
 
-    fn loss<B: Kernels>(&self, parameters: &Parameters<B>, lesson: Lesson, dropout: Dropout<B>) -> Result<Loss<B>> {
-        let (examples, mut batch) = (lesson.examples.iter().map(|&at| &self.examples[at]), Batch::default());
+    fn loss<B: Kernels>(
+        &self,
+        parameters: &Parameters<B>,
+        minibatch: Minibatch,
+        dropout: Dropout<B>,
+    ) -> Result<Loss<B>> {
+        let (examples, mut batch) = (minibatch.examples.iter().map(|&at| &self.examples[at]), Batch::default());
         examples.clone().for_each(|(pair, _)| pair.add_to(&mut batch));
         let subject = self.spec.subject().expect("the head was fitted");
         let logits = Network::new(&self.spec.encoder, subject, parameters).emissions(&batch, dropout);
         let (loss, objective) =
             losses::softmax(logits, examples.enumerate().map(|(row, &(_, class))| (row, class, 1.0)))?;
-        let count = lesson.examples.len() as f64;
+        let count = minibatch.examples.len() as f64;
         Ok((loss / count, objective / count))
     }
 

@@ -68,9 +68,9 @@ impl<T: Task> Run<'_, T> {
         schedule: &Schedule,
         report: &mut dyn FnMut(Event),
     ) -> Result<()> {
-        let (out, metric) = (self.venue.out, T::METRIC.name());
+        let (out, metric) = (self.context.out, T::METRIC.name());
         let (names, sets): (Vec<_>, Vec<_>) = self.splits.scored().into_iter().unzip();
-        let assessed = Vec::from_iter(names.into_iter().zip(self.task.assess(model, &sets, self.venue.device)?));
+        let assessed = Vec::from_iter(names.into_iter().zip(self.task.assess(model, &sets, self.context.device)?));
         let mut lines = Vec::from_iter(assessed.iter().map(|(name, set)| format!("{name} {metric} {:.3}", set.score)));
         if let Some(before) = record.before {
             lines[0] += &format!(", from {before:.3} before training");

@@ -9,7 +9,7 @@ use super::learner::{self, Learner};
 use super::record::{Record, Scoring};
 use super::schedule::Schedule;
 use super::splits::Splits;
-use super::{Event, Lesson, Matrices, Recipe, Start, Task, Venue, thresholds, trial_step};
+use super::{Event, Matrices, Minibatch, Recipe, RunContext, Start, Task, thresholds, trial_step};
 use crate::bundle::{Bundle, Stored};
 use crate::corpus::Passage;
 use crate::engine::record_probe;
@@ -23,12 +23,12 @@ pub struct Run<'a, T> {
     pub recipe: &'a Recipe,
     pub splits: &'a Splits,
     pub overview: &'a str,
-    pub venue: Venue<'a>,
+    pub context: RunContext<'a>,
 }
 
 impl<T: Task> Run<'_, T> {
     pub fn complete(&self, mut model: Bundle, report: &mut dyn FnMut(Event)) -> Result<()> {
-        let Venue { out, start, device } = self.venue;
+        let RunContext { out, start, device } = self.context;
         let mut weights: Matrices =
             std::mem::take(&mut model.weights).into_iter().map(|(name, stored)| (name, stored.into_floats())).collect();
         let (mut record, state) = Record::new(self.fingerprint(&weights)?, T::METRIC).open(out, start)?;
@@ -75,7 +75,7 @@ impl<T: Task> Run<'_, T> {
     ) -> Result<()> {
         let (mut last_checkpoint, total) = (Instant::now(), schedule.steps);
         for (step, examples) in schedule.batches(record.step) {
-            let loss = learner.step(Lesson { step, examples: &examples }, schedule.rate_factor(step))?;
+            let loss = learner.step(Minibatch { step, examples: &examples }, schedule.rate_factor(step))?;
             let loss = loss.ok_or_else(|| self.diverged(step))?;
             record.add_step(loss);
             report(Event::Step { done: step, total, loss, tokens: schedule.tokens(&examples) });
@@ -87,15 +87,15 @@ impl<T: Task> Run<'_, T> {
                     model.probe = Some(record_probe(&model).map_err(|_| self.diverged(step))?);
                 }
                 if self.recipe.tunes_thresholds() {
-                    thresholds::tune(&mut model, self.recipe.thresholds, &self.splits.dev, self.venue.device)?;
+                    thresholds::tune(&mut model, self.recipe.thresholds, &self.splits.dev, self.context.device)?;
                 }
                 if model.spec.calibration.is_some() {
-                    report(Event::Note(thresholds::recalibrate(&mut model, &self.splits.dev, self.venue.device)?));
+                    report(Event::Note(thresholds::recalibrate(&mut model, &self.splits.dev, self.context.device)?));
                 }
                 let Scoring { loss, score, .. } = self.score(model.clone(), record)?;
                 is_kept = self.kept(record).is_some_and(|kept| kept.step == step);
                 if is_kept {
-                    model.save(self.venue.out)?;
+                    model.save(self.context.out)?;
                 }
                 report(Event::Note(format!("step {step} of {total}: loss {loss:.4}, {}", self.named(score))));
                 if let Some(patience) = self.recipe.patience.filter(|&most| record.scorings_without_gain() >= most) {
@@ -105,7 +105,7 @@ impl<T: Task> Run<'_, T> {
             }
             // A GPU doesn't repeat its steps exactly, so the checkpoint must know which weights were kept.
             if step < total && (is_kept || last_checkpoint.elapsed().as_secs() >= self.recipe.checkpoint_seconds) {
-                record.write_checkpoint(self.venue.out, &self.finite(learner.state()?, step)?)?;
+                record.write_checkpoint(self.context.out, &self.finite(learner.state()?, step)?)?;
                 last_checkpoint = Instant::now();
             }
         }
@@ -118,7 +118,7 @@ impl<T: Task> Run<'_, T> {
         let sample: Vec<Passage> = train.iter().step_by(stride).cloned().collect();
         let sets = Vec::from_iter([watched, &sample].into_iter().filter(|set| !set.is_empty()));
         let scores =
-            Vec::from_iter(self.task.assess(model, &sets, self.venue.device)?.iter().map(|set| set.score as f32));
+            Vec::from_iter(self.task.assess(model, &sets, self.context.device)?.iter().map(|set| set.score as f32));
         if !scores.iter().all(|score| score.is_finite()) {
             return Err(self.diverged(record.step));
         }
@@ -145,7 +145,7 @@ impl<T: Task> Run<'_, T> {
         Error::model(format_args!(
             "training diverged at step {step}: its numbers are no longer finite. Any model and checkpoint \
              that {} got before then are kept. Try a lower learning rate",
-            self.venue.out.display()
+            self.context.out.display()
         ))
     }
 

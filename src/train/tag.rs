@@ -9,14 +9,14 @@ use super::losses::{self, Loss};
 use super::schedule::Stream;
 use super::splits::Splits;
 use super::teacher::Teacher;
-use super::{Lesson, Recipe, Task, heads, typography};
+use super::{Minibatch, Recipe, Task, heads, typography};
 use crate::bundle::{self, Bundle, Spec, Stored};
 use crate::corpus::Passage;
 use crate::document::Span;
 use crate::error::{Error, Result};
 use crate::kernels::crf::{self, Usage};
 use crate::kernels::{Kernels, Matrix};
-use crate::model::{Batch, Dropout, EncoderKind, Head, MOVES, Network, Parameters, Subject, float};
+use crate::model::{Batch, Dropout, EncoderKind, Head, Network, Parameters, Subject, TRANSITIONS, float};
 use crate::text::{Reader, Reading, Window};
 
 /// How many passages make a joined one.
@@ -129,14 +129,19 @@ impl Task for Tagging {
         numbers.flat_map(u32::to_le_bytes).chain(teacher).collect()
     }
 
-    fn loss<B: Kernels>(&self, parameters: &Parameters<B>, lesson: Lesson, dropout: Dropout<B>) -> Result<Loss<B>> {
+    fn loss<B: Kernels>(
+        &self,
+        parameters: &Parameters<B>,
+        minibatch: Minibatch,
+        dropout: Dropout<B>,
+    ) -> Result<Loss<B>> {
         let (examples, mut batch) =
-            (Vec::from_iter(lesson.examples.iter().map(|&at| &self.examples[at])), Batch::default());
+            (Vec::from_iter(minibatch.examples.iter().map(|&at| &self.examples[at])), Batch::default());
         examples.iter().for_each(|Example { window, .. }| batch.push_window(window));
         let targets = self.targets(&examples)?;
         let emissions = Network::new(&self.spec.encoder, Subject::Word, parameters).emissions(&batch, dropout);
         let (loss, objective) = match self.spec.head {
-            Head::Crf => losses::crf(emissions, float(parameters, MOVES), &targets)?,
+            Head::Crf => losses::crf(emissions, float(parameters, TRANSITIONS), &targets)?,
             Head::Softmax => {
                 let (shares, tags) = (targets.iter().flat_map(|target| &target.emissions), emissions.dims()[1]);
                 losses::softmax(emissions, shares.enumerate().map(|(at, &share)| (at / tags, at % tags, share)))?
@@ -199,7 +204,7 @@ fn fit_head(
     model.spec.head = recipe.head.unwrap_or(if is_own { model.spec.head } else { Head::Crf });
     heads::fit(model, labels, is_own, recipe.seed)?;
     if model.spec.head == Head::Softmax {
-        model.weights.insert(MOVES.into(), Stored::Float(Matrix::zeros(model.weights[MOVES].shape())));
+        model.weights.insert(TRANSITIONS.into(), Stored::Float(Matrix::zeros(model.weights[TRANSITIONS].shape())));
     }
     Ok(is_own)
 }

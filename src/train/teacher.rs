@@ -9,19 +9,19 @@ use super::Recipe;
 use super::tag::read_all;
 use crate::bundle::{Bundle, Spec, Stored, Task};
 use crate::corpus::Passage;
-use crate::engine::device::Found;
+use crate::engine::device::ResolvedDevice;
 use crate::error::{Error, Result};
 use crate::infer::Predictor;
 use crate::kernels::Matrix;
 use crate::kernels::crf::{Chain, Usage};
-use crate::model::{CLASSIFIER, MOVES};
+use crate::model::{CLASSIFIER, TRANSITIONS};
 use crate::text::{Reader, Reading};
 
 /// It is asked about words, not pieces, so its tokenizer and window may differ from its student's.
 pub struct Teacher {
     predictor: Predictor,
     reader: Reader,
-    moves: Matrix,
+    transitions: Matrix,
     pub fingerprint: Vec<u8>,
     readings: Vec<Reading>,
     /// Each word's tag scores, by passage. They are worked out when first needed, so that a resumed
@@ -30,9 +30,9 @@ pub struct Teacher {
 }
 
 impl Teacher {
-    pub fn load(model: &Path, device: &Found) -> Result<Self> {
+    pub fn load(model: &Path, device: &ResolvedDevice) -> Result<Self> {
         let bundle = Bundle::find(model)?;
-        let [Some(moves), Some(classifier)] = [MOVES, CLASSIFIER[0]].map(|name| {
+        let [Some(transitions), Some(classifier)] = [TRANSITIONS, CLASSIFIER[0]].map(|name| {
             bundle.weights.get(name).filter(|_| bundle.spec.task == Task::Tag).cloned().map(Stored::into_floats)
         }) else {
             return Err(Error::model("a teacher must be a model that tags").at(model.display()));
@@ -43,7 +43,7 @@ impl Teacher {
             reader: bundle.reader()?,
             predictor: pollster::block_on(Predictor::load(bundle, device))
                 .map_err(|error| error.at(model.display()))?,
-            moves,
+            transitions,
             readings: Vec::new(),
             emissions: RefCell::default(),
         })
@@ -76,10 +76,10 @@ impl Teacher {
         let readings = Vec::from_iter(new.iter().map(|&passage| &self.readings[passage]));
         known.extend(new.into_iter().zip(pollster::block_on(self.predictor.emissions(&readings))?));
 
-        let tags = self.moves.shape[1];
+        let tags = self.transitions.shape[1];
         let belief = |(passage, words): &(usize, Range<usize>)| {
             let emissions = &known[passage][words.start * tags..words.end * tags];
-            Chain { emissions, moves: &self.moves.values, tags }.expected().0
+            Chain { emissions, transitions: &self.transitions.values, tags }.expected().0
         };
         Ok(stretches.iter().map(belief).collect())
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bundle::{Bundle, Spec, Task};
 use crate::corpus::Passage;
-use crate::engine::device::Found;
+use crate::engine::device::ResolvedDevice;
 use crate::error::{ErrorKind, Result};
 use crate::infer::{Predictor, labels};
 use crate::{calibrate, evaluate};
@@ -23,7 +23,7 @@ pub enum Thresholds {
     Fixed,
 }
 
-pub fn tune(model: &mut Bundle, how: Thresholds, dev: &[Passage], device: &Found) -> Result<()> {
+pub fn tune(model: &mut Bundle, how: Thresholds, dev: &[Passage], device: &ResolvedDevice) -> Result<()> {
     let spec = Spec { min_score: 0.0, thresholds: Default::default(), ..model.spec.clone() };
     let candidates =
         evaluate::predict(dev, &pollster::block_on(Predictor::load(Bundle { spec, ..model.clone() }, device))?)?;
@@ -52,7 +52,7 @@ pub fn tune(model: &mut Bundle, how: Thresholds, dev: &[Passage], device: &Found
 }
 
 /// Fits a tagger's calibration and threshold anew, or keeps those it has. Gives a line that says which.
-pub fn recalibrate(model: &mut Bundle, dev: &[Passage], device: &Found) -> Result<String> {
+pub fn recalibrate(model: &mut Bundle, dev: &[Passage], device: &ResolvedDevice) -> Result<String> {
     match calibrate::fit(model, dev, None, device) {
         Ok(_) => Ok(format!("calibrated on dev, with a minimum score of {}", model.spec.min_score)),
         Err(error) if error.kind() == ErrorKind::Input => Ok(format!(

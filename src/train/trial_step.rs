@@ -1,9 +1,9 @@
 //! A GPU is checked, not trusted: before it trains, one step of the real model must match the CPU's.
 
 use super::learner::{self, MOMENTS};
-use super::{Lesson, Matrices, Recipe, Task};
+use super::{Matrices, Minibatch, Recipe, Task};
 use crate::bundle::Spec;
-use crate::engine::device::Found;
+use crate::engine::device::ResolvedDevice;
 use crate::error::{Error, Result};
 
 /// Enough for the products to take the kernels of a real batch, and few enough for a CPU.
@@ -13,7 +13,13 @@ const TOKENS: usize = 1100;
 const TOLERANCE: f64 = 0.2;
 
 /// Gives a line that says how near the device came.
-pub fn check(device: &Found, task: &impl Task, recipe: &Recipe, spec: &Spec, weights: &Matrices) -> Result<String> {
+pub fn check(
+    device: &ResolvedDevice,
+    task: &impl Task,
+    recipe: &Recipe,
+    spec: &Spec,
+    weights: &Matrices,
+) -> Result<String> {
     let (lengths, mut tokens) = (task.lengths(), 0);
     let examples = Vec::from_iter((0..lengths.len()).take_while(|&example| {
         tokens += lengths[example];
@@ -23,10 +29,10 @@ pub fn check(device: &Found, task: &impl Task, recipe: &Recipe, spec: &Spec, wei
     let recipe = Recipe { dropout: 0.0, clip: f32::MAX, ..recipe.clone() };
     let step = |device| -> Result<_> {
         let mut learner = learner::open(device, task, &recipe, spec, weights.clone());
-        let loss = learner.step(Lesson { step: 1, examples: &examples }, 1.0)?;
+        let loss = learner.step(Minibatch { step: 1, examples: &examples }, 1.0)?;
         loss.map(|loss| Ok((loss, learner.state()?))).transpose()
     };
-    let (found, Some((right_loss, right))) = (step(device)?, step(&Found::Cpu)?) else {
+    let (found, Some((right_loss, right))) = (step(device)?, step(&ResolvedDevice::Cpu)?) else {
         return Ok("the first step's numbers are not finite on the CPU either".into());
     };
     let wrong =

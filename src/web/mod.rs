@@ -11,7 +11,7 @@ use wasm_bindgen_futures::future_to_promise;
 
 use crate::bundle::{self, MANIFEST};
 use crate::document::{Span, ranges_in};
-use crate::engine::device::Found;
+use crate::engine::device::ResolvedDevice;
 use crate::error::{Error, ErrorKind};
 use crate::infer::{self, trust};
 use crate::profile::Recording;
@@ -43,9 +43,9 @@ impl Loader {
     pub async fn finish(self, device: String) -> Result<Predictor, JsValue> {
         let bundle = self.0.finish().map_err(|error| thrown(error.at(MANIFEST)))?;
         let device = match device.as_str() {
-            "cpu" => Found::Cpu,
+            "cpu" => ResolvedDevice::Cpu,
             #[cfg(feature = "wgpu")]
-            "webgpu" => Found::webgpu().await,
+            "webgpu" => ResolvedDevice::webgpu().await,
             _ => return Err(thrown(Error::device(format_args!("this build can't run on {device}")))),
         };
         Ok(Predictor(Rc::new(infer::Predictor::load(bundle, &device).await.map_err(thrown)?)))

@@ -1,10 +1,10 @@
 use serde_json::{Value, json};
 
-use crate::support::{Desk, rows};
+use crate::support::{Workspace, rows};
 
 /// The model's own spans as a corpus, less a share of them that grows as their score falls.
-fn noisy(desk: &Desk) -> Vec<Value> {
-    let mut rows = rows(desk.run("tag definitions-dev.jsonl --model tiny --format jsonl").succeeds());
+fn noisy(workspace: &Workspace) -> Vec<Value> {
+    let mut rows = rows(workspace.run("tag definitions-dev.jsonl --model tiny --format jsonl").succeeds());
     let mut scores = scores(&rows);
     scores.sort_by(f64::total_cmp);
     for (index, row) in rows.iter_mut().enumerate() {
@@ -12,7 +12,7 @@ fn noisy(desk: &Desk) -> Vec<Value> {
             |span: &Value| index % if span["score"].as_f64().unwrap() > scores[scores.len() / 2] { 10 } else { 2 } > 0;
         row["spans"].as_array_mut().unwrap().retain(keeps);
     }
-    desk.write("noisy.jsonl", String::from_iter(rows.iter().map(|row| format!("{row}\n"))));
+    workspace.write("noisy.jsonl", String::from_iter(rows.iter().map(|row| format!("{row}\n"))));
     rows
 }
 
@@ -20,16 +20,16 @@ fn scores(rows: &[Value]) -> Vec<f64> {
     rows.iter().flat_map(|row| row["spans"].as_array().unwrap()).map(|span| span["score"].as_f64().unwrap()).collect()
 }
 
-fn all_scores(desk: &Desk, model: &str) -> Vec<f64> {
-    scores(&desk.run(&format!("tag noisy.jsonl --model {model} --min-score 0 --format jsonl")).rows())
+fn all_scores(workspace: &Workspace, model: &str) -> Vec<f64> {
+    scores(&workspace.run(&format!("tag noisy.jsonl --model {model} --min-score 0 --format jsonl")).rows())
 }
 
 #[test]
 fn scores_add_up_to_the_spans_that_are_right() {
-    let desk = Desk::new();
-    let right = scores(&noisy(&desk)).len() as f64;
-    desk.run("calibrate tiny noisy.jsonl --out fitted").tells("fitted holds the model");
-    let [before, after] = ["tiny", "fitted"].map(|model| all_scores(&desk, model));
+    let workspace = Workspace::new();
+    let right = scores(&noisy(&workspace)).len() as f64;
+    workspace.run("calibrate tiny noisy.jsonl --out fitted").tells("fitted holds the model");
+    let [before, after] = ["tiny", "fitted"].map(|model| all_scores(&workspace, model));
     assert!(before.iter().sum::<f64>() > right + 20.0);
     assert!((after.iter().sum::<f64>() - right).abs() < 1.5, "{after:?} {right}");
     let pairs = Vec::from_iter(before.iter().zip(&after));
@@ -38,12 +38,15 @@ fn scores_add_up_to_the_spans_that_are_right() {
 
 #[test]
 fn a_page_of_mostly_plain_text_lowers_scores_and_raises_the_threshold() {
-    let desk = Desk::new();
-    noisy(&desk);
+    let workspace = Workspace::new();
+    noisy(&workspace);
     let [(dense, low), (sparse, high)] = [0.9, 0.05].map(|share| {
-        desk.run(&format!("calibrate tiny noisy.jsonl --marked-share {share} --out fitted --overwrite")).succeeds();
-        let (all, min_score) = (all_scores(&desk, "fitted"), desk.json("fitted/manifest.json")["min_score"].as_f64());
-        let kept = scores(&desk.run("tag noisy.jsonl --model fitted --format jsonl").rows());
+        workspace
+            .run(&format!("calibrate tiny noisy.jsonl --marked-share {share} --out fitted --overwrite"))
+            .succeeds();
+        let (all, min_score) =
+            (all_scores(&workspace, "fitted"), workspace.json("fitted/manifest.json")["min_score"].as_f64());
+        let kept = scores(&workspace.run("tag noisy.jsonl --model fitted --format jsonl").rows());
         assert_eq!(kept.len(), all.iter().filter(|&&score| Some(score) >= min_score).count());
         (all.iter().sum::<f64>(), kept.len())
     });
@@ -52,33 +55,34 @@ fn a_page_of_mostly_plain_text_lowers_scores_and_raises_the_threshold() {
 
 #[test]
 fn a_calibration_outlives_export() {
-    let desk = Desk::new();
-    noisy(&desk);
-    desk.run("calibrate float noisy.jsonl --out fitted").succeeds();
-    desk.run("export fitted --out exported").succeeds();
-    assert_eq!(all_scores(&desk, "exported"), all_scores(&desk, "fitted"));
+    let workspace = Workspace::new();
+    noisy(&workspace);
+    workspace.run("calibrate float noisy.jsonl --out fitted").succeeds();
+    workspace.run("export fitted --out exported").succeeds();
+    assert_eq!(all_scores(&workspace, "exported"), all_scores(&workspace, "fitted"));
 
-    desk.edit_json("fitted/manifest.json", |manifest| manifest["calibration"]["slope"] = json!(-1));
-    desk.run("tag --text a --model fitted").fails("the calibration's slope must be above 0");
+    workspace.edit_json("fitted/manifest.json", |manifest| manifest["calibration"]["slope"] = json!(-1));
+    workspace.run("tag --text a --model fitted").fails("the calibration's slope must be above 0");
 }
 
 #[test]
 fn training_on_fits_the_calibration_and_threshold_anew_or_keeps_them() {
-    let desk = Desk::new();
-    let right = scores(&noisy(&desk)).len() as f64;
-    desk.run("calibrate float noisy.jsonl --marked-share 0.05 --out base").succeeds();
-    desk.edit_json("base/manifest.json", |manifest| manifest["min_score"] = json!(0.125));
-    desk.write("one.jsonl", desk.read("noisy.jsonl").lines().next().unwrap());
+    let workspace = Workspace::new();
+    let right = scores(&noisy(&workspace)).len() as f64;
+    workspace.run("calibrate float noisy.jsonl --marked-share 0.05 --out base").succeeds();
+    workspace.edit_json("base/manifest.json", |manifest| manifest["min_score"] = json!(0.125));
+    workspace.write("one.jsonl", workspace.read("noisy.jsonl").lines().next().unwrap());
     let train = |more: &str| {
-        desk.run(&format!("train --base base --train noisy.jsonl --max-steps 1 --lr 1e-9 --out on --overwrite {more}"))
+        workspace
+            .run(&format!("train --base base --train noisy.jsonl --max-steps 1 --lr 1e-9 --out on --overwrite {more}"))
     };
     let settings = |model: &str| {
-        let manifest = desk.json(&format!("{model}/manifest.json"));
+        let manifest = workspace.json(&format!("{model}/manifest.json"));
         [manifest["calibration"].clone(), manifest["min_score"].clone()]
     };
 
     train("--dev noisy.jsonl").tells("calibrated on dev");
-    assert!((all_scores(&desk, "on").iter().sum::<f64>() - right).abs() < 1.5);
+    assert!((all_scores(&workspace, "on").iter().sum::<f64>() - right).abs() < 1.5);
     assert_ne!(settings("on")[1], 0.125);
     train("--dev one.jsonl").tells("are kept, as dev is too small");
     assert_eq!(settings("on"), settings("base"));
@@ -88,25 +92,25 @@ fn training_on_fits_the_calibration_and_threshold_anew_or_keeps_them() {
 
 #[test]
 fn too_little_evidence_is_refused() {
-    let desk = Desk::new();
-    desk.write("one.jsonl", desk.read("definitions-dev.jsonl").lines().next().unwrap());
-    desk.run("calibrate tiny one.jsonl --out fitted").fails("calibrating takes 10 of each");
-    desk.run("calibrate tiny one.jsonl --out fitted --marked-share 0.2").fails("one.jsonl: --marked-share needs");
-    desk.run("calibrate tiny one.jsonl --out fitted --marked-share 1").is_wrong_usage("above 0 and below 1");
-    desk.run("calibrate tiny one.jsonl --out float").fails("it holds a model already");
-    assert!(!desk.path("fitted").exists());
+    let workspace = Workspace::new();
+    workspace.write("one.jsonl", workspace.read("definitions-dev.jsonl").lines().next().unwrap());
+    workspace.run("calibrate tiny one.jsonl --out fitted").fails("calibrating takes 10 of each");
+    workspace.run("calibrate tiny one.jsonl --out fitted --marked-share 0.2").fails("one.jsonl: --marked-share needs");
+    workspace.run("calibrate tiny one.jsonl --out fitted --marked-share 1").is_wrong_usage("above 0 and below 1");
+    workspace.run("calibrate tiny one.jsonl --out float").fails("it holds a model already");
+    assert!(!workspace.path("fitted").exists());
 }
 
 #[test]
 fn a_listed_term_counts_once_however_often_it_is_found() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let listed = |row: &Value| {
         let text = row["text"].as_str().unwrap();
         json!({"text": format!("{text} {text}"), "terms": crate::support::terms(row)})
     };
-    desk.write("listed.jsonl", crate::support::lines(noisy(&desk).iter().map(listed)));
-    let scores = desk.run("eval listed.jsonl --model tiny --json").json();
-    let ran = desk.run("calibrate tiny listed.jsonl --out fitted");
+    workspace.write("listed.jsonl", crate::support::lines(noisy(&workspace).iter().map(listed)));
+    let scores = workspace.run("eval listed.jsonl --model tiny --json").json();
+    let ran = workspace.run("calibrate tiny listed.jsonl --out fitted");
     let lowest = ran.succeeds().lines().find(|line| line.trim_start().starts_with("0.00")).unwrap();
     let figures = Vec::from_iter(lowest.split_whitespace().map(|figure| figure.parse::<f64>().ok()));
     assert_eq!(figures[1..4], ["precision", "recall", "exact_f1"].map(|name| scores[name].as_f64()));

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use definienda::Model;
 use serde_json::{Value, json};
 
-use crate::support::{Desk, lines, load, rows};
+use crate::support::{Workspace, lines, load, rows};
 
 const TRAIN: &str = "train tasks/recipe.toml --task classify --out";
 const CHAIN: &str = "The ideals of a ring form a chain.";
@@ -16,32 +16,32 @@ fn names(row: &Value) -> Vec<&str> {
 
 #[test]
 fn a_classifier_trains_quantizes_and_labels_long_text() {
-    let desk = Desk::new();
-    desk.run(&format!("{TRAIN} labels")).tells("combinatorics");
-    desk.run("quantize labels --bits 4 --out small --check tasks/dev.jsonl --max-loss 0.05").succeeds();
-    let scores = desk.run("eval tasks/dev.jsonl --model small --json").json();
+    let workspace = Workspace::new();
+    workspace.run(&format!("{TRAIN} labels")).tells("combinatorics");
+    workspace.run("quantize labels --bits 4 --out small --check tasks/dev.jsonl --max-loss 0.05").succeeds();
+    let scores = workspace.run("eval tasks/dev.jsonl --model small --json").json();
     assert!(scores["f1"].as_f64().unwrap() > 0.9, "{scores}");
-    desk.write("found.jsonl", desk.run("classify tasks/dev.jsonl --model small --format jsonl").succeeds());
-    assert_eq!(desk.run("eval tasks/dev.jsonl --predictions found.jsonl --task classify --json").json(), scores);
+    workspace.write("found.jsonl", workspace.run("classify tasks/dev.jsonl --model small --format jsonl").succeeds());
+    assert_eq!(workspace.run("eval tasks/dev.jsonl --predictions found.jsonl --task classify --json").json(), scores);
 
     let long = "The proof is left to the reader. ".repeat(30) + CHAIN;
-    assert!(desk.pipe(long, "classify --model small").succeeds().starts_with("algebra	"));
-    assert_eq!(desk.pipe(CHAIN, "classify --model small --min-score 0").succeeds().lines().count(), 4);
-    assert_eq!(desk.pipe("", "classify --model small").succeeds(), "");
-    let model = load(desk.path("small")).unwrap();
+    assert!(workspace.pipe(long, "classify --model small").succeeds().starts_with("algebra	"));
+    assert_eq!(workspace.pipe(CHAIN, "classify --model small --min-score 0").succeeds().lines().count(), 4);
+    assert_eq!(workspace.pipe("", "classify --model small").succeeds(), "");
+    let model = load(workspace.path("small")).unwrap();
     assert_eq!((model.task(), model.classify(CHAIN).unwrap().len()), ("classify", 2));
 
-    desk.run("tag --text a --model small").is_wrong_usage("small: this model is for `classify` and not for `tag`");
-    desk.run("classify --text a --model tiny").is_wrong_usage("use `definienda tag`");
-    desk.run("export small --out exported").is_wrong_usage("transformers has no class");
+    workspace.run("tag --text a --model small").is_wrong_usage("small: this model is for `classify` and not for `tag`");
+    workspace.run("classify --text a --model tiny").is_wrong_usage("use `definienda tag`");
+    workspace.run("export small --out exported").is_wrong_usage("transformers has no class");
     assert!(model.tag("a").unwrap_err().to_string().contains("the method `classify`"));
 }
 
 #[test]
 fn scores_equal_scikit_learns() {
-    let desk = Desk::new();
-    desk.run("eval tasks/gold.jsonl --predictions tasks/predicted.jsonl --task classify --csv out.csv").succeeds();
-    let (rows, reference) = (desk.sheet("out.csv"), desk.json("tasks/scores.json"));
+    let workspace = Workspace::new();
+    workspace.run("eval tasks/gold.jsonl --predictions tasks/predicted.jsonl --task classify --csv out.csv").succeeds();
+    let (rows, reference) = (workspace.sheet("out.csv"), workspace.json("tasks/scores.json"));
     assert_eq!(rows.len(), 6);
     for (row, name) in rows.iter().zip(["micro avg", "a", "b", "c", "d", "macro avg"]) {
         for (index, column) in ["precision", "recall", "f1"].into_iter().enumerate() {
@@ -52,67 +52,70 @@ fn scores_equal_scikit_learns() {
 
 #[test]
 fn thresholds_are_tuned_stored_and_obeyed() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let tuned = ["fixed", "shared", "each"].map(|how| {
-        desk.write("tasks/own.toml", desk.read("tasks/recipe.toml") + &format!("thresholds = {how:?}"));
-        desk.run(&format!("train tasks/own.toml --task classify --max-steps 100 --out {how}")).succeeds();
-        desk.run(&format!("eval tasks/dev.jsonl --model {how} --json")).json()["f1"].as_f64().unwrap()
+        workspace.write("tasks/own.toml", workspace.read("tasks/recipe.toml") + &format!("thresholds = {how:?}"));
+        workspace.run(&format!("train tasks/own.toml --task classify --max-steps 100 --out {how}")).succeeds();
+        workspace.run(&format!("eval tasks/dev.jsonl --model {how} --json")).json()["f1"].as_f64().unwrap()
     });
     let at = |step: u8| {
-        desk.run(&format!("eval tasks/dev.jsonl --model shared --json --min-score {}", f32::from(step) / 20.0))
+        workspace.run(&format!("eval tasks/dev.jsonl --model shared --json --min-score {}", f32::from(step) / 20.0))
     };
     let best = (1..20).map(|step| at(step).json()["f1"].as_f64().unwrap()).fold(0.0, f64::max);
     assert!(tuned[0] <= tuned[1] && tuned[1] == best && tuned[1] <= tuned[2], "{tuned:?} {best}");
-    assert_eq!(desk.json("fixed/manifest.json")["min_score"], 0.5);
-    assert_eq!(desk.json("each/manifest.json")["thresholds"].as_object().unwrap().len(), 4);
+    assert_eq!(workspace.json("fixed/manifest.json")["min_score"], 0.5);
+    assert_eq!(workspace.json("each/manifest.json")["thresholds"].as_object().unwrap().len(), 4);
 
     let given = |change: Value| {
-        desk.edit_json("fixed/manifest.json", |manifest| {
+        workspace.edit_json("fixed/manifest.json", |manifest| {
             manifest.as_object_mut().unwrap().extend(change.as_object().cloned().unwrap())
         });
-        names(&desk.pipe(CHAIN, "classify --model fixed --format jsonl").json()).join(" ")
+        names(&workspace.pipe(CHAIN, "classify --model fixed --format jsonl").json()).join(" ")
     };
     assert_eq!(given(json!({"min_score": 1})), "");
     let best =
-        desk.pipe(CHAIN, "classify --model fixed --min-score 0 --format jsonl").json()["labels"][0]["label"].clone();
+        workspace.pipe(CHAIN, "classify --model fixed --min-score 0 --format jsonl").json()["labels"][0]["label"]
+            .clone();
     assert_eq!(given(json!({"at_least_one": true})), best);
     assert_eq!(given(json!({"thresholds": {"topology": 0}})), "topology");
 }
 
 #[test]
 fn half_of_the_votes_carry_a_label() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (seed, labels) in [(1, ["algebra", "order"]), (2, ["algebra", "topology"]), (3, ["algebra", "order"])] {
-        desk.run(&format!("{TRAIN} {seed} --seed {seed} --max-steps 1")).succeeds();
-        desk.edit_json(&format!("{seed}/manifest.json"), |manifest| {
+        workspace.run(&format!("{TRAIN} {seed} --seed {seed} --max-steps 1")).succeeds();
+        workspace.edit_json(&format!("{seed}/manifest.json"), |manifest| {
             (manifest["min_score"], manifest["thresholds"]) =
                 (json!(1), json!(BTreeMap::from(labels.map(|label| (label, 0)))));
         });
     }
     assert_eq!(
-        names(&desk.pipe(CHAIN, "classify --model 1 --model 2 --model 3 --format jsonl").json()),
+        names(&workspace.pipe(CHAIN, "classify --model 1 --model 2 --model 3 --format jsonl").json()),
         ["algebra", "order"]
     );
-    let models = ["1", "2", "3"].map(|name| load(desk.path(name)).unwrap());
+    let models = ["1", "2", "3"].map(|name| load(workspace.path(name)).unwrap());
     let algebra = |labels: Vec<definienda::Label>| labels.iter().find(|own| own.label == "algebra").unwrap().score;
     let mean = models.iter().map(|model| algebra(model.classify(CHAIN).unwrap())).sum::<f32>() / 3.0;
     assert!((algebra(Model::classify_by_vote(&models.each_ref(), CHAIN).unwrap()) - mean).abs() < 1e-6);
 
-    desk.run(&format!("{TRAIN} other --max-steps 1 --drop order")).succeeds();
-    desk.pipe(CHAIN, "classify --model 1 --model other").is_wrong_usage("must have the same labels");
+    workspace.run(&format!("{TRAIN} other --max-steps 1 --drop order")).succeeds();
+    workspace.pipe(CHAIN, "classify --model 1 --model other").is_wrong_usage("must have the same labels");
 }
 
 #[test]
 fn tables_are_read_by_the_names_of_their_columns() {
-    let desk = Desk::new();
-    desk.write("a.csv", "Id,Title,Abstract,Task 2\n7,On rings,One.$$$Two.,A B\n8,,Three.,\n");
-    let row = &rows(desk.run("convert a.csv - --to jsonl --sentence-separator $$$").succeeds())[0];
+    let workspace = Workspace::new();
+    workspace.write("a.csv", "Id,Title,Abstract,Task 2\n7,On rings,One.$$$Two.,A B\n8,,Three.,\n");
+    let row = &rows(workspace.run("convert a.csv - --to jsonl --sentence-separator $$$").succeeds())[0];
     assert_eq!(row["text"], "On rings\n\nOne. Two.");
-    assert_eq!(desk.run("convert a.csv - --to text --text-column title").succeeds(), "On rings\n\n\n\n");
+    assert_eq!(workspace.run("convert a.csv - --to text --text-column title").succeeds(), "On rings\n\n\n\n");
 
-    desk.write("found.jsonl", lines([json!({"id": 7, "labels": ["A"]}), json!({"id": 8, "labels": []})]));
+    workspace.write("found.jsonl", lines([json!({"id": 7, "labels": ["A"]}), json!({"id": 8, "labels": []})]));
     let eval = |flags: &[&str]| {
-        crate::support::run(desk.command("eval a.csv --predictions found.jsonl --task classify --json").args(flags))
+        crate::support::run(
+            workspace.command("eval a.csv --predictions found.jsonl --task classify --json").args(flags),
+        )
     };
     eval(&[]).fails("a.csv, line 2: there is no `labels` or `label`; name one of these with --label-column");
     assert_eq!(eval(&["--label-column", "task 2", "--label-separator", " "]).json()["f1"], 0.667);
@@ -121,26 +124,26 @@ fn tables_are_read_by_the_names_of_their_columns() {
 
 #[test]
 fn a_list_from_a_data_frame_keeps_its_labels_whole() {
-    let desk = Desk::empty();
-    desk.write("found.jsonl", lines([json!({"labels": ["rings, ideals", "Hall's theorem"]})]));
+    let workspace = Workspace::empty();
+    workspace.write("found.jsonl", lines([json!({"labels": ["rings, ideals", "Hall's theorem"]})]));
     for cell in [r#"['rings, ideals', "Hall's theorem"]"#, "['rings, ideals' 'Hall's theorem']"] {
-        desk.write("a.tsv", format!("text\tlabels\nOn rings.\t{cell}\n"));
-        assert_eq!(desk.run("eval a.tsv --predictions found.jsonl --task classify --json").json()["f1"], 1.0);
+        workspace.write("a.tsv", format!("text\tlabels\nOn rings.\t{cell}\n"));
+        assert_eq!(workspace.run("eval a.tsv --predictions found.jsonl --task classify --json").json()["f1"], 1.0);
     }
 }
 
 #[test]
 fn a_held_out_share_has_its_part_of_a_rare_label() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let row =
         |index| json!({"text": format!("A ring {index}."), "labels": [if index < 10 { "rare" } else { "usual" }]});
-    desk.write("uneven.jsonl", lines((0..200).map(row)));
+    workspace.write("uneven.jsonl", lines((0..200).map(row)));
     for seed in 0..4 {
-        desk.write(
+        workspace.write(
             "own.toml",
             format!("base = 'tiny-bert'\ntrain = 'uneven.jsonl'\nmax_steps = 1\nsplit_seed = {seed}"),
         );
-        desk.run("train own.toml --task classify --out split --overwrite").succeeds();
-        assert_eq!(desk.sheet("split/scores.csv").iter().find(|row| row["label"] == "rare").unwrap()["gold"], "1");
+        workspace.run("train own.toml --task classify --out split --overwrite").succeeds();
+        assert_eq!(workspace.sheet("split/scores.csv").iter().find(|row| row["label"] == "rare").unwrap()["gold"], "1");
     }
 }

@@ -3,12 +3,12 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{DEFINITION, Desk, lines, marks, rows, seeded};
+use crate::support::{DEFINITION, Workspace, lines, marks, rows, seeded};
 
-fn desk_with(passages: impl IntoIterator<Item = Value>) -> Desk {
-    let desk = Desk::empty();
-    desk.write("in.jsonl", lines(passages));
-    desk
+fn workspace_with(passages: impl IntoIterator<Item = Value>) -> Workspace {
+    let workspace = Workspace::empty();
+    workspace.write("in.jsonl", lines(passages));
+    workspace
 }
 
 fn rich() -> Value {
@@ -23,7 +23,7 @@ fn rich() -> Value {
 
 #[test]
 fn json_lines_hold_everything() {
-    let ran = desk_with([rich()]).run("convert in.jsonl -");
+    let ran = workspace_with([rich()]).run("convert in.jsonl -");
     assert_eq!(ran.json(), rich());
     assert_eq!(ran.err, "passages: 1\nspans: 3 (KIND 2, MATH TERM 1)\nrelations: 1 (IS 1)\n");
 }
@@ -35,52 +35,55 @@ fn the_other_fields_of_spans_and_relations_stay_with_them_or_are_counted() {
     row["spans"][2]["by"] = json!("Ada");
     row["relations"] =
         json!([{"head": 0, "tail": 2, "label": "HAS", "by": "Bo"}, {"head": 1, "tail": 0, "label": "IS"}]);
-    let desk = desk_with([row.clone()]);
-    assert_eq!(desk.run("convert in.jsonl -").json(), row);
+    let workspace = workspace_with([row.clone()]);
+    assert_eq!(workspace.run("convert in.jsonl -").json(), row);
 
-    let fewer = desk.run("convert in.jsonl - --drop KIND").json();
+    let fewer = workspace.run("convert in.jsonl - --drop KIND").json();
     assert_eq!(fewer["spans"], json!([row["spans"][1]]));
-    assert_eq!(desk.run("convert in.jsonl - --drop HAS").json()["relations"], json!([row["relations"][1]]));
+    assert_eq!(workspace.run("convert in.jsonl - --drop HAS").json()["relations"], json!([row["relations"][1]]));
     for target in ["huggingface", "csv", "tsv", "conll", "brat", "html", "text"] {
-        desk.run(&format!("convert in.jsonl - --to {target}")).tells("fields of spans and relations, left out: 3;");
+        workspace
+            .run(&format!("convert in.jsonl - --to {target}"))
+            .tells("fields of spans and relations, left out: 3;");
     }
 }
 
 #[test]
 fn a_models_spans_do_not_take_over_the_fields_of_the_inputs() {
     let row = json!({"text": DEFINITION, "spans": [{"start": 0, "end": 1, "label": "TERM", "by": "Ada"}]});
-    let tagged = Desk::new().pipe(lines([row]), "tag --model tiny --from jsonl --format jsonl").json();
+    let tagged = Workspace::new().pipe(lines([row]), "tag --model tiny --from jsonl --format jsonl").json();
     assert_eq!(marks(&tagged), ["TERM bipartite"]);
     assert_eq!(tagged["spans"][0].get("by"), None);
 }
 
 #[test]
 fn emphasis_stays_on_its_words_or_is_counted() {
-    let desk = desk_with([json!({"title": "Rings", "text": "So.¶¶Étale maps", "emphasis": [[5, 10]], "spans": []})]);
+    let workspace =
+        workspace_with([json!({"title": "Rings", "text": "So.¶¶Étale maps", "emphasis": [[5, 10]], "spans": []})]);
     for flags in ["", "--to huggingface", "--sentence-separator ¶¶", "--text-column text --text-column title"] {
-        let ran = desk.run(&format!("convert in.jsonl - {flags}"));
+        let ran = workspace.run(&format!("convert in.jsonl - {flags}"));
         let (row, stressed) = (ran.json(), |text: &str| String::from_iter(text.chars().skip(5).take(5)));
         assert_eq!((&row["emphasis"], &*stressed(row["text"].as_str().unwrap())), (&json!([[5, 10]]), "Étale"));
         // It is read back as emphasis, and not just as a field.
-        desk.pipe(ran.succeeds(), "convert - - --to text").tells("passages whose emphasis is left out: 1;");
+        workspace.pipe(ran.succeeds(), "convert - - --to text").tells("passages whose emphasis is left out: 1;");
     }
     for target in ["csv", "tsv", "conll", "brat", "html"] {
-        let ran = desk.run(&format!("convert in.jsonl - --to {target}"));
+        let ran = workspace.run(&format!("convert in.jsonl - --to {target}"));
         ran.tells("passages whose emphasis is left out: 1;");
         assert!(!ran.out.contains("emphasis"));
     }
 
-    let ran = desk.run("convert in.jsonl - --text-column title --text-column text");
+    let ran = workspace.run("convert in.jsonl - --text-column title --text-column text");
     ran.tells("rows whose `emphasis` is of another text than the one that is read, left out: 1;");
     assert_eq!((ran.json().get("emphasis"), &ran.json()["original_emphasis"]), (None, &json!([[5, 10]])));
 
     let other = json!({"emphasis": "algebra", "text": "Rings"});
-    assert_eq!(desk.pipe(lines([other.clone()]), "convert - -").json(), other);
+    assert_eq!(workspace.pipe(lines([other.clone()]), "convert - -").json(), other);
 }
 
 #[test]
 fn what_a_format_has_no_room_for_is_counted() {
-    let desk = desk_with([rich()]);
+    let workspace = workspace_with([rich()]);
     let (overlap, relation, label) = ("can't hold: 1", "relations, left out: 1", "became _: 1");
     for (output, kept, losses) in [
         (
@@ -95,53 +98,53 @@ fn what_a_format_has_no_room_for_is_counted() {
             &[label, "ids, left out: 2", "scores, left out: 1"],
         ),
     ] {
-        let ran = desk.run(&format!("convert in.jsonl {output}"));
+        let ran = workspace.run(&format!("convert in.jsonl {output}"));
         losses.iter().for_each(|loss| ran.tells(&format!("{loss}; the first: in.jsonl, line 1")));
         assert_eq!(ran.err.matches("warning").count(), losses.len(), "{}", ran.err);
-        assert_eq!(marks(&desk.run(&format!("convert {output} -")).json()), kept);
+        assert_eq!(marks(&workspace.run(&format!("convert {output} -")).json()), kept);
     }
-    desk.run("convert in.jsonl plain.txt").tells("spans, left out: 3");
-    assert_eq!(desk.read("plain.txt"), "The Betti poset is anti-ﬁnite.\n\n");
+    workspace.run("convert in.jsonl plain.txt").tells("spans, left out: 3");
+    assert_eq!(workspace.read("plain.txt"), "The Betti poset is anti-ﬁnite.\n\n");
 }
 
 #[test]
 fn a_spreadsheet_runs_no_cell() {
     let passages = ["=1+1", "-x", "'@a", "'tis"].map(|text| json!({"=name": text, "text": text}));
-    let desk = desk_with(passages.clone());
-    desk.run("convert in.jsonl a.csv").succeeds();
-    let cells = desk.read("a.csv").replace('"', "");
+    let workspace = workspace_with(passages.clone());
+    workspace.run("convert in.jsonl a.csv").succeeds();
+    let cells = workspace.read("a.csv").replace('"', "");
     assert_eq!(cells, "sentence,'=name\n'=1+1,'=1+1\n'-x,'-x\n''@a,''@a\n'tis,'tis\n");
-    assert_eq!(desk.run("convert a.csv -").rows(), passages);
+    assert_eq!(workspace.run("convert a.csv -").rows(), passages);
 }
 
 #[test]
 fn no_input_is_overwritten_and_a_failure_writes_nothing() {
-    let desk = desk_with([rich(), rich()]);
-    desk.write("docs/a.txt", "A ring.");
-    desk.write("docs/a.ann", "T1\tTERM 2 6\tring\n");
-    desk.write("one.jsonl", lines([rich()]));
-    desk.write("bad.jsonl", lines([rich(), json!({})]));
-    desk.write("notes.txt", "Mine.");
-    let before = desk.files("");
+    let workspace = workspace_with([rich(), rich()]);
+    workspace.write("docs/a.txt", "A ring.");
+    workspace.write("docs/a.ann", "T1\tTERM 2 6\tring\n");
+    workspace.write("one.jsonl", lines([rich()]));
+    workspace.write("bad.jsonl", lines([rich(), json!({})]));
+    workspace.write("notes.txt", "Mine.");
+    let before = workspace.files("");
     for arguments in ["in.jsonl docs/../in.jsonl", "docs docs/a.txt", "docs/a.ann docs/a.txt", "docs/a.txt docs/a.ann"]
     {
-        desk.run(&format!("convert {arguments}")).is_wrong_usage("this is read as input");
+        workspace.run(&format!("convert {arguments}")).is_wrong_usage("this is read as input");
     }
-    desk.run("convert one.jsonl notes.ann").is_wrong_usage("notes.txt: this holds another text");
-    desk.run("convert in.jsonl docs --to brat").is_wrong_usage("docs: the folder is not empty");
-    desk.run("convert in.jsonl two.ann").is_wrong_usage("a brat file describes one text, and there are 2");
-    desk.run("convert in.jsonl out").is_wrong_usage("out: the name tells no format; give --to");
-    desk.run("convert bad.jsonl one.jsonl").fails("bad.jsonl, line 2: there is no `text` field");
-    desk.run("convert in.jsonl absent/a.csv").fails("absent/a.csv: No such file");
-    assert_eq!(desk.files(""), before);
+    workspace.run("convert one.jsonl notes.ann").is_wrong_usage("notes.txt: this holds another text");
+    workspace.run("convert in.jsonl docs --to brat").is_wrong_usage("docs: the folder is not empty");
+    workspace.run("convert in.jsonl two.ann").is_wrong_usage("a brat file describes one text, and there are 2");
+    workspace.run("convert in.jsonl out").is_wrong_usage("out: the name tells no format; give --to");
+    workspace.run("convert bad.jsonl one.jsonl").fails("bad.jsonl, line 2: there is no `text` field");
+    workspace.run("convert in.jsonl absent/a.csv").fails("absent/a.csv: No such file");
+    assert_eq!(workspace.files(""), before);
 }
 
 #[test]
 fn brat_files_are_named_by_ids_and_stay_in_their_folder() {
     let names = |ids: [&str; 2]| {
-        let desk = desk_with(ids.map(|id| json!({"id": id, "text": "a"})));
-        desk.run("convert in.jsonl out/ --to brat").succeeds();
-        Vec::from_iter(desk.files("").into_keys().map(|path| path.display().to_string()))
+        let workspace = workspace_with(ids.map(|id| json!({"id": id, "text": "a"})));
+        workspace.run("convert in.jsonl out/ --to brat").succeeds();
+        Vec::from_iter(workspace.files("").into_keys().map(|path| path.display().to_string()))
     };
     assert_eq!(names(["a/b", "v1.2"]), ["in.jsonl", "out/a_b.txt", "out/v1.2.txt"]);
     assert_eq!(names(["a", "A"]), ["in.jsonl", "out/1.txt", "out/2.txt"]);
@@ -167,11 +170,11 @@ fn corpora(word: &'static str, gap: &'static str) -> impl Strategy<Value = Vec<V
 }
 
 fn assert_round_trip(passages: &[Value], format: &str) {
-    let desk = desk_with(passages.to_vec());
-    let there = desk.run(&format!("convert in.jsonl there --to {format}"));
+    let workspace = workspace_with(passages.to_vec());
+    let there = workspace.run(&format!("convert in.jsonl there --to {format}"));
     assert!(there.succeeds().is_empty() && !there.err.contains("warning"), "{}", there.err);
-    desk.run(&format!("convert there back.jsonl --from {format}")).succeeds();
-    let mut back = rows(&desk.read("back.jsonl"));
+    workspace.run(&format!("convert there back.jsonl --from {format}")).succeeds();
+    let mut back = rows(&workspace.read("back.jsonl"));
     back.iter_mut().for_each(|row| row.as_object_mut().unwrap().retain(|name, _| name != "id" && name != "tokens"));
     assert_eq!(back, passages, "{format}");
 }

@@ -3,15 +3,15 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{DEFINITION, Desk, Ran, lines, marks, rows, seeded, terms};
+use crate::support::{DEFINITION, Ran, Workspace, lines, marks, rows, seeded, terms};
 
 const CLEAN: &str = "sentence,word_labels\n\"The Betti poset, here\",O B-TERM I-TERM O\nIt is (étale).,O O B-TERM\n";
 
 #[test]
 fn a_table_reads_the_same_however_it_was_saved() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let row = |text, start, end| json!({"text": text, "spans": [{"start": start, "end": end, "label": "TERM"}]});
-    desk.write("right.jsonl", lines([row("The Betti poset, here", 4.0, 15), row("It is (étale).", 7.0, 12)]));
+    workspace.write("right.jsonl", lines([row("The Betti poset, here", 4.0, 15), row("It is (étale).", 7.0, 12)]));
     let parted_by =
         |sign| CLEAN.replace("e,w", &format!("e{sign}w")).replace("\"", "").replace(",O", &format!("{sign}O"));
     for table in [
@@ -31,26 +31,26 @@ fn a_table_reads_the_same_however_it_was_saved() {
         CLEAN.replace("sentence,word_labels", "plain_text_def,labeled_def").replace("-TERM", "_TERM"),
         CLEAN.replace("O O B-TERM", "\"['O', 'O', 'B-TERM']\""),
     ] {
-        desk.write("table.csv", &table);
-        let ran = desk.run("eval table.csv --predictions right.jsonl --json");
+        workspace.write("table.csv", &table);
+        let ran = workspace.run("eval table.csv --predictions right.jsonl --json");
         assert_eq!(ran.json()["strict"]["f1"], 1.0, "{table:?}");
     }
 }
 
 #[test]
 fn a_table_needs_no_labels_and_keeps_its_other_columns() {
-    let desk = Desk::new();
-    let tag = |table| desk.pipe(table, "tag --model tiny --from tsv --format jsonl").json();
+    let workspace = Workspace::new();
+    let tag = |table| workspace.pipe(table, "tag --model tiny --from tsv --format jsonl").json();
     assert_eq!(tag("ID\ttext\tPage\n007\ta, b\t3\n"), json!({"id": "007", "Page": "3", "text": "a, b", "spans": []}));
     assert_eq!(tag("text\na, b; c\n"), json!({"text": "a, b; c", "spans": []}));
 }
 
 #[test]
 fn a_fault_in_a_table_is_named_with_its_line() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let eval = |table: &[u8]| {
-        desk.write("bad.csv", table);
-        desk.run("eval bad.csv --model tiny")
+        workspace.write("bad.csv", table);
+        workspace.run("eval bad.csv --model tiny")
     };
     for (row, cause) in [
         (&b"a b c,O O,"[..], "the sentence has 3 words, but there are 2 labels"),
@@ -74,7 +74,7 @@ fn a_fault_in_a_table_is_named_with_its_line() {
 
 #[test]
 fn a_fault_in_json_lines_is_named_with_its_line() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let with_span = |span| format!(r#"{{"text": "𝒜 map", "spans": [{{{span}}}]}}"#);
     for (row, cause) in [
         (r#"{"text": "cut"#.into(), "not a JSON object: EOF while parsing a string at column 13"),
@@ -90,34 +90,34 @@ fn a_fault_in_json_lines_is_named_with_its_line() {
         (with_span(r#""start": 3, "end": 6, "label": "T""#), "the span from 3 to 6 ends past the text, which has 5"),
         (with_span(r#""start": 3, "end": 5, "label": "T", "text": "map""#), "the span from 3 to 5 says \"map\""),
     ] {
-        desk.write("bad.jsonl", format!("\u{feff}{{\"text\": \"a\", \"spans\": []}}\r\n\r\n{row}\r\n"));
+        workspace.write("bad.jsonl", format!("\u{feff}{{\"text\": \"a\", \"spans\": []}}\r\n\r\n{row}\r\n"));
         for command in ["eval bad.jsonl --model tiny", "train tiny.toml --train bad.jsonl --out model"] {
-            desk.run(command).fails(&format!("bad.jsonl, line 3: {cause}"));
+            workspace.run(command).fails(&format!("bad.jsonl, line 3: {cause}"));
         }
     }
-    assert!(!desk.path("model").exists());
+    assert!(!workspace.path("model").exists());
 }
 
 #[test]
 fn a_label_in_two_spellings_is_refused() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let row = |label| json!({"text": "a", "spans": [{"start": 0, "end": 1, "label": label}]});
     for other in ["Term", "TERM ", "TERM.", "ＴＥＲＭ"] {
-        desk.write("two.jsonl", lines([row("TERM"), row(other)]));
+        workspace.write("two.jsonl", lines([row("TERM"), row(other)]));
         let message = format!("two.jsonl, line 2: the label {other:?} is spelt \"TERM\" in two.jsonl, line 1");
-        desk.run("eval two.jsonl --model tiny").fails(&message);
+        workspace.run("eval two.jsonl --model tiny").fails(&message);
     }
-    desk.write("lower.jsonl", lines([row("term")]));
+    workspace.write("lower.jsonl", lines([row("term")]));
     let train = "train tiny.toml --dev lower.jsonl --max-steps 1 --out model";
-    desk.run(train).fails("lower.jsonl, line 1: the label \"term\" is spelt \"TERM\" in definitions-train.jsonl");
-    desk.run(&format!("{train} --rename term=TERM")).succeeds();
+    workspace.run(train).fails("lower.jsonl, line 1: the label \"term\" is spelt \"TERM\" in definitions-train.jsonl");
+    workspace.run(&format!("{train} --rename term=TERM")).succeeds();
 }
 
 /// Reads a file as a corpus, and writes it as JSON Lines.
 fn read(name: &str, content: impl AsRef<[u8]>, flags: &str) -> Ran {
-    let desk = Desk::empty();
-    desk.write(name, content);
-    desk.run(&format!("convert {name} - {flags}"))
+    let workspace = Workspace::empty();
+    workspace.write(name, content);
+    workspace.run(&format!("convert {name} - {flags}"))
 }
 
 fn all_marks(ran: &Ran) -> Vec<Vec<String>> {
@@ -269,14 +269,14 @@ fn a_bare_quotation_mark_swallows_no_rows() {
     assert_eq!(texts("id\ttext\n1\t\"two\nlines\"\n"), ["two\nlines"]);
 
     let table = "text,id\n\"never closed,1\nsecond,2\nthird,3\n";
-    let ran = Desk::new().pipe(table, "tag --model tiny --from csv --format jsonl --skip-bad-rows");
+    let ran = Workspace::new().pipe(table, "tag --model tiny --from csv --format jsonl --skip-bad-rows");
     assert_eq!(Vec::from_iter(ran.rows().iter().map(|row| row["id"].clone())), ["2", "3"]);
     ran.tells("skipped rows: 1");
 }
 
 #[test]
 fn what_is_not_text_is_refused_by_the_name_of_its_format() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let wide = Vec::from_iter(DEFINITION.encode_utf16().flat_map(u16::to_le_bytes));
     for (bytes, cause) in [
         (&b"%PDF-1.4\n1 0 obj\n"[..], "this is a PDF file"),
@@ -299,12 +299,12 @@ fn what_is_not_text_is_refused_by_the_name_of_its_format() {
             ("a.tex", "harvest a.tex --out found.jsonl"),
             ("a.md", "train tiny.toml --task mlm --train a.md --out model"),
         ] {
-            desk.write(name, bytes);
-            desk.run(command).fails(&format!("{name}: {cause}"));
+            workspace.write(name, bytes);
+            workspace.run(command).fails(&format!("{name}: {cause}"));
         }
-        desk.pipe(bytes, "tag --model tiny").fails(&format!("standard input: {cause}"));
+        workspace.pipe(bytes, "tag --model tiny").fails(&format!("standard input: {cause}"));
     }
-    assert_eq!(terms(&desk.pipe(wide, "tag --model tiny --format jsonl --encoding utf-16").json()), ["bipartite"]);
+    assert_eq!(terms(&workspace.pipe(wide, "tag --model tiny --format jsonl --encoding utf-16").json()), ["bipartite"]);
     for text in ["PK is short for pharmacokinetics.", "PAR1 is a receptor.", "A page\x0c with\0 strays\x02."] {
         assert_eq!(read("a.txt", text, "").json()["text"], text);
     }
@@ -312,27 +312,27 @@ fn what_is_not_text_is_refused_by_the_name_of_its_format() {
 
 #[test]
 fn a_sentence_separator_moves_no_offset() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for separator in ["<s>", "¶", "。𝒜"] {
         let text = format!("Één.{separator}Two.{separator}{DEFINITION}");
         let start = text[..text.find("bipartite").unwrap()].chars().count();
         let flags = format!("--sentence-separator {separator}");
         let spans = json!([{"start": start, "end": start + 9, "label": "TERM"}]);
-        desk.write("a.txt", &text);
-        desk.write("spans.jsonl", lines([json!({"text": text, "spans": spans})]));
-        desk.write("terms.jsonl", lines([json!({"text": text, "terms": ["bipartite"]})]));
-        desk.write("docs/a.txt", &text);
-        desk.write("docs/a.ann", format!("T1\tTERM {start} {}\tbipartite\n", start + 9));
+        workspace.write("a.txt", &text);
+        workspace.write("spans.jsonl", lines([json!({"text": text, "spans": spans})]));
+        workspace.write("terms.jsonl", lines([json!({"text": text, "terms": ["bipartite"]})]));
+        workspace.write("docs/a.txt", &text);
+        workspace.write("docs/a.ann", format!("T1\tTERM {start} {}\tbipartite\n", start + 9));
         for corpus in ["spans.jsonl", "terms.jsonl", "docs"] {
-            let row = desk.run(&format!("convert {corpus} - {flags}")).json();
+            let row = workspace.run(&format!("convert {corpus} - {flags}")).json();
             assert_eq!((&row["spans"][0]["start"], terms(&row)), (&json!(start), vec!["bipartite".to_owned()]));
             assert!(!row["text"].as_str().unwrap().contains(separator));
         }
-        let row = desk.run(&format!("tag a.txt --model tiny --format jsonl {flags}")).json();
+        let row = workspace.run(&format!("tag a.txt --model tiny --format jsonl {flags}")).json();
         assert!(row["spans"].as_array().unwrap().iter().any(|span| span["start"] == start), "{row}");
-        desk.write("found.jsonl", lines([row]));
+        workspace.write("found.jsonl", lines([row]));
         assert_eq!(
-            desk.run(&format!("eval terms.jsonl --predictions found.jsonl --json {flags}")).json()["recall"],
+            workspace.run(&format!("eval terms.jsonl --predictions found.jsonl --json {flags}")).json()["recall"],
             1.0
         );
     }
@@ -373,10 +373,10 @@ fn a_text_that_nobody_has_annotated_is_left_out_or_else_counted() {
     let tasks = [json!({"result": null}), json!({"result": [], "skipped": true})].map(task);
     read("a.jsonl", lines(tasks), "").tells("nobody has annotated, left out: 1; the first: a.jsonl, line 2");
 
-    let desk = Desk::empty();
-    desk.write("docs/a.txt", "Opened, or not.");
-    desk.write("docs/a.ann", "");
-    desk.run("convert docs -").tells("does not say if anyone read them: 1; the first: docs/a.ann");
+    let workspace = Workspace::empty();
+    workspace.write("docs/a.txt", "Opened, or not.");
+    workspace.write("docs/a.ann", "");
+    workspace.run("convert docs -").tells("does not say if anyone read them: 1; the first: docs/a.ann");
 }
 
 const WORD_ROWS: &str = "Sentence #,Word,POS,Tag\nSentence: 1,New,N,B-LOC\n,York,N,I-LOC\n,Paris,N,B-LOC\n\
@@ -421,33 +421,33 @@ const STORY_MARKS: [&str; 4] = ["MAP 𝒜 map", "PER Ada\tLovelace", "SET right\
 
 #[test]
 fn brat_is_a_folder_or_either_file_of_a_pair() {
-    let desk = Desk::empty();
-    desk.write("docs/part/a.txt", STORY);
-    desk.write("docs/part/a.ann", ANNOTATIONS);
-    desk.write("docs/annotation.conf", "[entities]");
+    let workspace = Workspace::empty();
+    workspace.write("docs/part/a.txt", STORY);
+    workspace.write("docs/part/a.ann", ANNOTATIONS);
+    workspace.write("docs/annotation.conf", "[entities]");
     for (path, id) in [("docs", "part/a"), ("docs/part/a.ann", "a"), ("docs/part/a.txt", "a")] {
-        let ran = desk.run(&format!("convert {path} -"));
+        let ran = workspace.run(&format!("convert {path} -"));
         assert_eq!((marks(&ran.json()), &ran.json()["id"]), (STORY_MARKS.map(String::from).into(), &json!(id)));
         assert!(!ran.err.contains("warning"), "{}", ran.err);
     }
 
-    desk.write("docs/part/a.txt", format!("\u{feff}{}", STORY.replace('\n', "\r\n")));
-    desk.write("docs/part/a.ann", format!("\u{feff}{}", ANNOTATIONS.replace('\n', "\r\n")));
-    assert_eq!(marks(&desk.run("convert docs -").json()), STORY_MARKS.map(|mark| mark.replace('\n', "\r\n")));
+    workspace.write("docs/part/a.txt", format!("\u{feff}{}", STORY.replace('\n', "\r\n")));
+    workspace.write("docs/part/a.ann", format!("\u{feff}{}", ANNOTATIONS.replace('\n', "\r\n")));
+    assert_eq!(marks(&workspace.run("convert docs -").json()), STORY_MARKS.map(|mark| mark.replace('\n', "\r\n")));
 
-    desk.write("docs/b.ann", "");
-    desk.run("convert docs -").fails("b.txt: No such file");
+    workspace.write("docs/b.ann", "");
+    workspace.run("convert docs -").fails("b.txt: No such file");
 }
 
 #[test]
 fn what_brat_has_and_a_passage_cannot_is_counted() {
-    let desk = Desk::empty();
-    desk.write("docs/a.txt", STORY);
-    desk.write("docs/new.txt", "Nobody has read this.");
+    let workspace = Workspace::empty();
+    workspace.write("docs/a.txt", STORY);
+    workspace.write("docs/new.txt", "Nobody has read this.");
     let more = "T4\tSET 12 16;27 33\tleft ideals\nT5\tPER 0 3\tAda\nT6\tPER 90 99\tpast\nR2\tBY Arg1:T1 Arg2:T5\n\
         A1\tNegated T1\n#1\tAnnotatorNotes T1\tsure?\n";
-    desk.write("docs/a.ann", format!("{ANNOTATIONS}{more}"));
-    let ran = desk.run("convert docs - --to conll");
+    workspace.write("docs/a.ann", format!("{ANNOTATIONS}{more}"));
+    let ran = workspace.run("convert docs - --to conll");
     for line in [
         "nobody has annotated, left out: 1; the first: docs/new.txt",
         "read from their first part to their last: 1; the first: docs/a.ann, line 5",
@@ -464,8 +464,8 @@ fn what_brat_has_and_a_passage_cannot_is_counted() {
         ("T1\tMAP 2 5\tmap", "there is a T1 already"),
         ("R2\tBY T1 T7", "a relation must have"),
     ] {
-        desk.write("docs/a.ann", format!("{ANNOTATIONS}{line}"));
-        desk.run("convert docs -").fails(&format!("docs/a.ann, line 5: {cause}"));
+        workspace.write("docs/a.ann", format!("{ANNOTATIONS}{line}"));
+        workspace.run("convert docs -").fails(&format!("docs/a.ann, line 5: {cause}"));
     }
 }
 
@@ -508,11 +508,12 @@ fn numbers_in_ner_tags_get_their_names() {
     read("a.jsonl", &file, "--tag-names O,B-LOC").fails("`ner_tags` has 2, but only 2 tags are named");
     read("a.jsonl", r#"{"tokens": ["a"], "ner_tags": []}"#, "").fails("there are 1 `tokens`, but 0 `ner_tags`");
 
-    let desk = Desk::new();
-    desk.write("set/a.jsonl", file);
-    assert_eq!(desk.run("tag --model tiny --format jsonl set/a.jsonl").rows()[1]["text"], "#École");
-    desk.write("set/dataset_info.json", json!({"features": {"ner_tags": {"feature": {"names": names}}}}).to_string());
-    assert_cities(&desk.run("convert set/a.jsonl -"));
+    let workspace = Workspace::new();
+    workspace.write("set/a.jsonl", file);
+    assert_eq!(workspace.run("tag --model tiny --format jsonl set/a.jsonl").rows()[1]["text"], "#École");
+    workspace
+        .write("set/dataset_info.json", json!({"features": {"ner_tags": {"feature": {"names": names}}}}).to_string());
+    assert_cities(&workspace.run("convert set/a.jsonl -"));
 }
 
 #[test]
@@ -580,31 +581,32 @@ fn listed_terms_are_found_as_whole_words() {
 
 #[test]
 fn listed_terms_train_a_model_but_give_no_strict_score() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let listed = |row: &Value| json!({"text": row["text"], "terms": terms(row)});
-    desk.write("terms.jsonl", lines(rows(&desk.read("definitions-train.jsonl")).iter().map(listed)));
-    desk.run("train tiny.toml --train terms.jsonl --out model").succeeds();
-    assert_eq!(terms(&desk.pipe(DEFINITION, "tag --model model --format jsonl").json()), ["bipartite"]);
+    workspace.write("terms.jsonl", lines(rows(&workspace.read("definitions-train.jsonl")).iter().map(listed)));
+    workspace.run("train tiny.toml --train terms.jsonl --out model").succeeds();
+    assert_eq!(terms(&workspace.pipe(DEFINITION, "tag --model model --format jsonl").json()), ["bipartite"]);
 
-    desk.run("convert terms.jsonl aligned.jsonl").succeeds();
+    workspace.run("convert terms.jsonl aligned.jsonl").succeeds();
     for corpus in ["terms.jsonl", "aligned.jsonl"] {
-        let scores = desk.run(&format!("eval {corpus} --model tiny --json")).json();
+        let scores = workspace.run(&format!("eval {corpus} --model tiny --json")).json();
         assert!(scores["strict"].is_null() && scores["exact_f1"].as_f64().unwrap() > 0.9, "{scores}");
     }
 }
 
 #[test]
 fn every_format_can_be_tagged_and_scored() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (name, format) in [("a.conll", "conll"), ("a.tsv", "tsv"), ("a.json", "huggingface"), ("docs", "brat")] {
-        desk.run(&format!("convert definitions-dev.jsonl {name} --to {format}")).succeeds();
-        desk.write("found.jsonl", desk.run(&format!("tag {name} --model tiny --format jsonl")).succeeds());
-        let f1 =
-            |flags: &str| desk.run(&format!("eval {name} --json {flags}")).json()["strict"]["f1"].as_f64().unwrap();
+        workspace.run(&format!("convert definitions-dev.jsonl {name} --to {format}")).succeeds();
+        workspace.write("found.jsonl", workspace.run(&format!("tag {name} --model tiny --format jsonl")).succeeds());
+        let f1 = |flags: &str| {
+            workspace.run(&format!("eval {name} --json {flags}")).json()["strict"]["f1"].as_f64().unwrap()
+        };
         assert!((0.9..1.0).contains(&f1("--model tiny")), "{name}");
         assert_eq!((f1("--predictions found.jsonl"), f1(&format!("--predictions {name}"))), (f1("--model tiny"), 1.0));
     }
-    let tagged = desk.pipe(lines([paper()]), "tag --model tiny --from json --format jsonl").json();
+    let tagged = workspace.pipe(lines([paper()]), "tag --model tiny --from json --format jsonl").json();
     assert!(tagged["relations"].is_null() && tagged["ner"].is_null(), "{tagged}");
 }
 
@@ -619,7 +621,7 @@ proptest! {
         let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
         writer.write_record(["text", "note"]).unwrap();
         cells.iter().for_each(|(text, note)| writer.write_record([text, note]).unwrap());
-        let rows = Desk::new().pipe(writer.into_inner().unwrap(), "tag --model tiny --from csv --format jsonl").rows();
+        let rows = Workspace::new().pipe(writer.into_inner().unwrap(), "tag --model tiny --from csv --format jsonl").rows();
         let read = rows.iter().map(|row| ["text", "note"].map(|name| row[name].as_str().unwrap().to_owned()).into());
         prop_assert_eq!(read.collect::<Vec<(String, String)>>(), cells);
     }
@@ -627,14 +629,15 @@ proptest! {
 
 #[test]
 fn a_folder_is_read_without_the_models_in_it() {
-    let (desk, notes) = (Desk::new(), String::from_iter((0..12).map(|number| format!("{DEFINITION} {number}\n\n"))));
-    desk.write("notes/graphs.txt", notes);
+    let (workspace, notes) =
+        (Workspace::new(), String::from_iter((0..12).map(|number| format!("{DEFINITION} {number}\n\n"))));
+    workspace.write("notes/graphs.txt", notes);
     let train =
-        |flags: &str| desk.run(&format!("train --task mlm --base old-bert --train notes --max-steps 1 {flags}"));
+        |flags: &str| workspace.run(&format!("train --task mlm --base old-bert --train notes --max-steps 1 {flags}"));
     train("--out notes/model").tells("10 passages to train on and 2 to score on");
     train("--out notes/model --resume").tells("this run has finished already");
-    desk.run("train tiny.toml --folds 2 --max-steps 1 --out notes/folds").succeeds();
-    desk.run("export tiny --out notes/exported").succeeds();
+    workspace.run("train tiny.toml --folds 2 --max-steps 1 --out notes/folds").succeeds();
+    workspace.run("export tiny --out notes/exported").succeeds();
     for _ in 0..2 {
         train("--out notes --overwrite").tells("10 passages to train on and 2 to score on");
     }
@@ -643,13 +646,13 @@ fn a_folder_is_read_without_the_models_in_it() {
 #[test]
 fn a_chunk_does_not_stand_in_for_a_missing_entity_tag() {
     let conll = "Ada NNP B-NP B-PER\nwrote VBD B-VP O\n\nAlan NNP B-NP\nread VBD B-VP O\n";
-    Desk::empty().pipe(conll, "convert - - --from conll").fails("line 4: the line must have a word and its tag");
+    Workspace::empty().pipe(conll, "convert - - --from conll").fails("line 4: the line must have a word and its tag");
 }
 
 #[test]
 fn spans_that_may_belong_to_a_displaced_text_are_counted() {
     let row = lines([json!({"title": "Rings", "text": "Ideals", "spans": [{"start": 0, "end": 5, "label": "TERM"}]})]);
-    let convert = |columns: &str| Desk::empty().pipe(&row, &format!("convert - - {columns}"));
+    let convert = |columns: &str| Workspace::empty().pipe(&row, &format!("convert - - {columns}"));
     convert("--text-column title").tells("and not in their `text`: 1;");
     assert!(!convert("--text-column text --text-column title").err.contains("warning"));
 }

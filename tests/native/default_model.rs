@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use definienda::Model;
 use serde::Deserialize;
 
-use crate::support::{DEFINITION, Desk, assert_batching_changes_nothing, assert_found_amid, found, load, terms};
+use crate::support::{DEFINITION, Workspace, assert_batching_changes_nothing, assert_found_amid, found, load, terms};
 
 const FILLER: &str =
     "We now turn to the proof, which follows the same lines as before and takes up the next few pages.";
@@ -38,7 +38,7 @@ fn a_definition_is_found_after_5000_words() {
 
 #[test]
 fn a_definition_is_found_once_across_a_windows_edge() {
-    let window = Desk::new().run("info --json").json()["window"].as_u64().unwrap() as usize;
+    let window = Workspace::new().run("info --json").json()["window"].as_u64().unwrap() as usize;
     // The filler has 22 tokens to 20 words. These run from before the overlap to past the window.
     assert_found_amid(&DEFAULT, FILLER, (window - 85) * 20 / 22..=window * 20 / 22);
 }
@@ -56,7 +56,7 @@ fn a_passage_gives_the_same_alone_and_in_a_batch() {
 
 #[test]
 fn the_command_runs_it_offline_when_no_other_is_named() {
-    let desk = Desk::new();
-    assert_eq!(terms(&desk.pipe(format!("𝒜𝓑 {DEFINITION}"), "tag --format jsonl").json()), ["bipartite"]);
-    assert!(desk.run("info --json").json()["bytes"].as_u64().unwrap() <= 30_000_000);
+    let workspace = Workspace::new();
+    assert_eq!(terms(&workspace.pipe(format!("𝒜𝓑 {DEFINITION}"), "tag --format jsonl").json()), ["bipartite"]);
+    assert!(workspace.run("info --json").json()["bytes"].as_u64().unwrap() <= 30_000_000);
 }

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
-use crate::support::{DEFINITION, Desk, Files, load, seeded, terms};
+use crate::support::{DEFINITION, Files, Workspace, load, seeded, terms};
 
 /// `@` is a definition that must be found, and `!` one that must not.
 const DOCUMENTS: [(&str, &str, &str); 3] = [
@@ -31,7 +31,7 @@ const DOCUMENTS: [(&str, &str, &str); 3] = [
 
 #[test]
 fn only_prose_is_tagged_and_offsets_point_into_the_source() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (file, marked, template) in DOCUMENTS {
         let (wanted, unwanted) = (DEFINITION.replace("bipartite", marked), DEFINITION);
         let source = template
@@ -42,19 +42,19 @@ fn only_prose_is_tagged_and_offsets_point_into_the_source() {
             .replace('@', &wanted);
         let word = ["&eacute;tale", r"\'etale", "étale"].into_iter().find(|word| marked.contains(word)).unwrap();
         for source in [source.clone(), source.replace('\n', "\r\n")] {
-            desk.write(file, &source);
-            let row = desk.run(&format!("tag --model tiny --format jsonl {file}")).json();
+            workspace.write(file, &source);
+            let row = workspace.run(&format!("tag --model tiny --format jsonl {file}")).json();
             assert_eq!((&row["id"], &row["text"]), (&file.into(), &source.clone().into()));
             assert_eq!(terms(&row), vec![word; template.matches('@').count()], "{file}");
         }
     }
-    desk.write("bad.tex", "Fine.\n\\begin{verbatim}");
-    desk.run("tag --model tiny bad.tex").fails("bad.tex, line 2: \\end{verbatim} never comes");
+    workspace.write("bad.tex", "Fine.\n\\begin{verbatim}");
+    workspace.run("tag --model tiny bad.tex").fails("bad.tex, line 2: \\end{verbatim} never comes");
 }
 
 #[test]
 fn what_authors_write_around_a_definition_does_not_hide_it() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (file, template) in [
         ("rules.md", "Text.\n\n---\n@\n\nMore\n\n---\n"),
         ("boxes.md", "!!! note \"Définition\"\n\n    ???+ tip\n        @\n\n            ~\n\n=== \"Tab\"\n    @"),
@@ -65,17 +65,18 @@ fn what_authors_write_around_a_definition_does_not_hide_it() {
         ("closer.tex", "\\def\\et{\\end{tabular}}\\begin{tabular}{l}\\eta ~\\et @"),
         ("link.html", "<a lang=de>Deutsch</a><p lang=en>@"),
     ] {
-        desk.write(file, template.replace('~', DEFINITION).replace('@', &DEFINITION.replace("bipartite", "planar")));
-        let row = desk.run(&format!("tag --model tiny --format jsonl {file}")).json();
+        workspace
+            .write(file, template.replace('~', DEFINITION).replace('@', &DEFINITION.replace("bipartite", "planar")));
+        let row = workspace.run(&format!("tag --model tiny --format jsonl {file}")).json();
         assert_eq!(terms(&row), vec!["planar"; template.matches('@').count()], "{file}");
     }
-    desk.write("break.md", DEFINITION.replace(" bipartite", "<BR>bipartite"));
-    assert_eq!(terms(&desk.run("tag --model tiny --format jsonl break.md").json()), ["bipartite"]);
+    workspace.write("break.md", DEFINITION.replace(" bipartite", "<BR>bipartite"));
+    assert_eq!(terms(&workspace.run("tag --model tiny --format jsonl break.md").json()), ["bipartite"]);
 }
 
 #[test]
 fn each_kind_of_source_is_known_by_its_extension_or_by_name() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let cells = r#"{"cells": [{"cell_type": "code", "source": "~"}, {"cell_type": "markdown", "source": ["@"]}]}"#;
     for (file, name, template) in [
         ("a.qmd", "markdown", "```{r}\n~\n```\n::: {#def-a}\n@\n:::"),
@@ -85,11 +86,11 @@ fn each_kind_of_source_is_known_by_its_extension_or_by_name() {
         ("a.rst", "rst", ".. ~\n\n.. note::\n\n   @"),
     ] {
         let source = template.replace('~', DEFINITION).replace('@', &DEFINITION.replace("bipartite", "planar"));
-        desk.write(file, &source);
-        let row = desk.run(&format!("tag --model tiny --format jsonl {file}")).json();
+        workspace.write(file, &source);
+        let row = workspace.run(&format!("tag --model tiny --format jsonl {file}")).json();
         assert_eq!((terms(&row), &row["syntax"]), (vec!["planar".into()], &name.into()), "{file}");
         assert_eq!(
-            terms(&desk.pipe(&source, &format!("tag --model tiny --format jsonl --from {name}")).json()),
+            terms(&workspace.pipe(&source, &format!("tag --model tiny --format jsonl --from {name}")).json()),
             ["planar"]
         );
     }
@@ -97,80 +98,82 @@ fn each_kind_of_source_is_known_by_its_extension_or_by_name() {
 
 #[test]
 fn a_span_has_its_term_in_the_command_and_in_the_library() {
-    let (desk, source) = (Desk::new(), DEFINITION.replace("bipartite", r"\'etale"));
+    let (workspace, source) = (Workspace::new(), DEFINITION.replace("bipartite", r"\'etale"));
     for from in ["text", "latex"] {
-        let row = desk.pipe(&source, &format!("tag --model tiny --format jsonl --from {from}")).json();
+        let row = workspace.pipe(&source, &format!("tag --model tiny --format jsonl --from {from}")).json();
         assert_eq!([&row["spans"][0]["text"], &row["spans"][0]["term"]], [r"\'etale", "étale"]);
     }
-    let spans =
-        load(desk.path("tiny")).unwrap().tag_document(&format!("% {DEFINITION}\n{source}"), Syntax::Latex).unwrap();
+    let spans = load(workspace.path("tiny"))
+        .unwrap()
+        .tag_document(&format!("% {DEFINITION}\n{source}"), Syntax::Latex)
+        .unwrap();
     assert_eq!(Vec::from_iter(spans.iter().map(|span| (&*span.text, &*span.term))), [(r"\'etale", "étale")]);
 }
 
 #[test]
 fn a_model_scores_one_on_its_own_answers_to_a_document() {
-    let desk = Desk::new();
-    desk.write("a.md", format!("{DEFINITION}\n\n```\n{}\n```", DEFINITION.replace("bipartite", "planar")));
-    desk.write("a.jsonl", desk.run("tag --model tiny --format jsonl a.md").succeeds());
-    assert_eq!(desk.run("eval a.jsonl --model tiny --json").json()["exact_f1"], 1.0);
-    assert_eq!(terms(&desk.run("tag --model tiny --format jsonl a.jsonl").json()), ["bipartite"]);
+    let workspace = Workspace::new();
+    workspace.write("a.md", format!("{DEFINITION}\n\n```\n{}\n```", DEFINITION.replace("bipartite", "planar")));
+    workspace.write("a.jsonl", workspace.run("tag --model tiny --format jsonl a.md").succeeds());
+    assert_eq!(workspace.run("eval a.jsonl --model tiny --json").json()["exact_f1"], 1.0);
+    assert_eq!(terms(&workspace.run("tag --model tiny --format jsonl a.jsonl").json()), ["bipartite"]);
 }
 
 /// Each row's id and terms.
-fn answers(desk: &Desk, paths: &str) -> String {
-    let rows = desk.run(&format!("tag --model tiny --format jsonl {paths}")).rows();
+fn answers(workspace: &Workspace, paths: &str) -> String {
+    let rows = workspace.run(&format!("tag --model tiny --format jsonl {paths}")).rows();
     Vec::from_iter(rows.iter().map(|row| format!("{}:{}", row["id"].as_str().unwrap(), terms(row).concat()))).join(" ")
 }
 
 #[test]
 fn included_files_and_the_documents_of_a_folder_are_each_answered_once() {
-    let desk = Desk::new();
-    desk.write("book/main.tex", r"\input{macros}\begin{document}\include{chapters/one}\end{document}");
-    desk.write("book/macros.tex", r"\newcommand{\gone}[1]{}");
-    desk.write(
+    let workspace = Workspace::new();
+    workspace.write("book/main.tex", r"\input{macros}\begin{document}\include{chapters/one}\end{document}");
+    workspace.write("book/macros.tex", r"\newcommand{\gone}[1]{}");
+    workspace.write(
         "book/chapters/one.tex",
         format!(r"\gone{{{DEFINITION}}} {}", DEFINITION.replace("bipartite", "planar")),
     );
-    desk.write("book/notes.md", DEFINITION);
-    desk.write("book/script.py", DEFINITION);
-    assert_eq!(answers(&desk, "book/main.tex"), "book/main.tex: book/chapters/one.tex:planar");
-    assert_eq!(answers(&desk, "book"), "book/main.tex: book/chapters/one.tex:planar book/notes.md:bipartite");
-    assert_eq!(answers(&desk, "book --from markdown"), "book/notes.md:bipartite");
-    assert_eq!(answers(&desk, "book/main.tex book/chapters/one.tex").matches("one.tex").count(), 1);
-    let rows = desk.run("tag --model tiny --format jsonl book/main.tex").rows();
+    workspace.write("book/notes.md", DEFINITION);
+    workspace.write("book/script.py", DEFINITION);
+    assert_eq!(answers(&workspace, "book/main.tex"), "book/main.tex: book/chapters/one.tex:planar");
+    assert_eq!(answers(&workspace, "book"), "book/main.tex: book/chapters/one.tex:planar book/notes.md:bipartite");
+    assert_eq!(answers(&workspace, "book --from markdown"), "book/notes.md:bipartite");
+    assert_eq!(answers(&workspace, "book/main.tex book/chapters/one.tex").matches("one.tex").count(), 1);
+    let rows = workspace.run("tag --model tiny --format jsonl book/main.tex").rows();
     assert_eq!(rows[1]["spans"][0]["file"], "book/chapters/one.tex");
-    desk.run("tag --model tiny --format brat book/main.tex").tells("one.tex: left out");
+    workspace.run("tag --model tiny --format brat book/main.tex").tells("one.tex: left out");
 }
 
 #[test]
 fn an_include_can_neither_leave_the_folder_nor_loop() {
-    let desk = Desk::new();
-    desk.write("outside.tex", DEFINITION);
-    desk.write("book/loop.tex", r"\input{loop}");
+    let workspace = Workspace::new();
+    workspace.write("outside.tex", DEFINITION);
+    workspace.write("book/loop.tex", r"\input{loop}");
     #[cfg(unix)]
-    std::os::unix::fs::symlink(desk.path("outside.tex"), desk.path("book/link.tex")).unwrap();
-    for path in ["../outside", "link", "absent", desk.path("outside").to_str().unwrap()] {
-        desk.write("book/main.tex", format!(r"Text. \input{{{path}}}"));
-        let ran = desk.run("tag --model tiny book/main.tex");
+    std::os::unix::fs::symlink(workspace.path("outside.tex"), workspace.path("book/link.tex")).unwrap();
+    for path in ["../outside", "link", "absent", workspace.path("outside").to_str().unwrap()] {
+        workspace.write("book/main.tex", format!(r"Text. \input{{{path}}}"));
+        let ran = workspace.run("tag --model tiny book/main.tex");
         ran.tells(&format!("book/main.tex: the included file {path}.tex is left out"));
         assert!(!ran.out.contains("bipartite"), "{path}");
     }
-    desk.run("tag --model tiny book/loop.tex").fails("loop.tex includes itself");
+    workspace.run("tag --model tiny book/loop.tex").fails("loop.tex includes itself");
 }
 
 #[test]
 fn a_document_without_prose_is_named() {
-    let desk = Desk::new();
-    desk.write("code.md", format!("```\n{DEFINITION}\n```"));
-    desk.run("tag --model tiny code.md").tells("code.md: no prose was found in it, read as markdown");
+    let workspace = Workspace::new();
+    workspace.write("code.md", format!("```\n{DEFINITION}\n```"));
+    workspace.run("tag --model tiny code.md").tells("code.md: no prose was found in it, read as markdown");
 }
 
 #[test]
 fn the_files_before_a_faulty_one_are_answered() {
-    let desk = Desk::new();
-    desk.write("good.md", DEFINITION);
-    desk.write("bad.md", format!("Fine.\n\n<hr>\n\n{}", "<div>".repeat(600)));
-    let ran = desk.run("tag --model tiny --format jsonl good.md good.md good.md bad.md");
+    let workspace = Workspace::new();
+    workspace.write("good.md", DEFINITION);
+    workspace.write("bad.md", format!("Fine.\n\n<hr>\n\n{}", "<div>".repeat(600)));
+    let ran = workspace.run("tag --model tiny --format jsonl good.md good.md good.md bad.md");
     ran.fails("bad.md, line 5: elements are nested");
     assert_eq!(ran.out.lines().count(), 3);
 }
@@ -207,12 +210,15 @@ fn any_markup_gives_sorted_slices_of_its_source() {
         "\t",
     ];
     let sources = prop::collection::vec(prop::collection::vec(prop::sample::select(parts), 0..30), 40);
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let check = |sources: Vec<Vec<&str>>| {
         for extension in ["md", "html", "tex"] {
             let names = Vec::from_iter((0..sources.len()).map(|index| format!("{index}.{extension}")));
-            names.iter().zip(&sources).for_each(|(name, parts)| desk.write(name, parts.concat() + &"}".repeat(30)));
-            for row in desk.run(&format!("tag --model tiny --format jsonl {}", names.join(" "))).rows() {
+            names
+                .iter()
+                .zip(&sources)
+                .for_each(|(name, parts)| workspace.write(name, parts.concat() + &"}".repeat(30)));
+            for row in workspace.run(&format!("tag --model tiny --format jsonl {}", names.join(" "))).rows() {
                 let edges = row["spans"].as_array().unwrap().iter().flat_map(|span| [&span["start"], &span["end"]]);
                 prop_assert!(
                     edges.map(|edge| edge.as_u64()).is_sorted() && terms(&row).iter().all(|term| !term.is_empty())
@@ -225,24 +231,25 @@ fn any_markup_gives_sorted_slices_of_its_source() {
 }
 
 /// Holds the model `styled`, which takes "graph" for the term of `TWINS` unless "group" is emphasized.
-fn desk_with_styled_model() -> Desk {
+fn desk_with_styled_model() -> Workspace {
     static MODEL: LazyLock<Files> = LazyLock::new(|| {
-        let desk = Desk::new();
-        desk.write("twins.jsonl", include_str!("../site/twins.jsonl").repeat(80));
-        desk.run("train tiny.toml --train twins.jsonl --train definitions-train.jsonl --epochs 6 --out styled")
+        let workspace = Workspace::new();
+        workspace.write("twins.jsonl", include_str!("../site/twins.jsonl").repeat(80));
+        workspace
+            .run("train tiny.toml --train twins.jsonl --train definitions-train.jsonl --epochs 6 --out styled")
             .succeeds();
-        desk.files("styled")
+        workspace.files("styled")
     });
-    let desk = Desk::empty();
-    MODEL.iter().for_each(|(path, bytes)| desk.write(Path::new("styled").join(path), bytes));
-    desk
+    let workspace = Workspace::empty();
+    MODEL.iter().for_each(|(path, bytes)| workspace.write(Path::new("styled").join(path), bytes));
+    workspace
 }
 
 const TWINS: &str = "𝒜 graph and a group.";
 
-fn tagged(desk: &Desk, file: &str, source: &str) -> Value {
-    desk.write(file, source);
-    desk.run(&format!("tag --model styled --format jsonl {file}")).json()
+fn tagged(workspace: &Workspace, file: &str, source: &str) -> Value {
+    workspace.write(file, source);
+    workspace.run(&format!("tag --model styled --format jsonl {file}")).json()
 }
 
 fn scores(row: &Value) -> Vec<Value> {
@@ -251,7 +258,7 @@ fn scores(row: &Value) -> Vec<Value> {
 
 #[test]
 fn the_model_is_given_the_emphasis_of_each_markup() {
-    let desk = desk_with_styled_model();
+    let workspace = desk_with_styled_model();
     let cases = [
         ("a.md", "group", "graph"),
         ("a.md", "*group*", "group"),
@@ -265,17 +272,17 @@ fn the_model_is_given_the_emphasis_of_each_markup() {
         ("a.tex", r"\textsc{group}", "graph"),
     ];
     for (file, marked, term) in cases {
-        let found = terms(&tagged(&desk, file, &TWINS.replace("group", marked)));
+        let found = terms(&tagged(&workspace, file, &TWINS.replace("group", marked)));
         assert_eq!(found.contains(&"group".into()), term == "group", "{marked}: {found:?}");
     }
 }
 
 #[test]
 fn emphasis_counts_only_in_a_document_whose_terms_have_it() {
-    let desk = desk_with_styled_model();
+    let workspace = desk_with_styled_model();
     let last_term = |definition: &str| {
         let source = format!("{}{}", format!("{definition}\n\n").repeat(12), TWINS.replace("group", "*group*"));
-        terms(&tagged(&desk, "a.md", &source)).pop().unwrap()
+        terms(&tagged(&workspace, "a.md", &source)).pop().unwrap()
     };
     assert_eq!(last_term(&DEFINITION.replace("bipartite", "*bipartite*")), "group");
     assert_eq!(last_term(DEFINITION), "graph");
@@ -283,9 +290,9 @@ fn emphasis_counts_only_in_a_document_whose_terms_have_it() {
 
 #[test]
 fn amid_italics_only_contrast_is_emphasis() {
-    let desk = desk_with_styled_model();
+    let workspace = desk_with_styled_model();
     let given = |emphasis: Value| {
-        scores(&tagged(&desk, "a.jsonl", &json!({"text": DEFINITION, "emphasis": emphasis}).to_string()))
+        scores(&tagged(&workspace, "a.jsonl", &json!({"text": DEFINITION, "emphasis": emphasis}).to_string()))
     };
     let (plain, styled) = (given(Value::Null), given(json!([[18, 27]])));
     assert!(plain.len() == 1 && plain != styled);
@@ -299,6 +306,6 @@ fn amid_italics_only_contrast_is_emphasis() {
     ];
     for (file, template, marked, expected) in cases {
         let source = template.replace('@', &DEFINITION.replace("bipartite", marked));
-        assert_eq!(scores(&tagged(&desk, file, &source))[0], expected[0], "{source}");
+        assert_eq!(scores(&tagged(&workspace, file, &source))[0], expected[0], "{source}");
     }
 }

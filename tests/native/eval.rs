@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Desk, lines, rows, seeded, terms};
+use crate::support::{Workspace, lines, rows, seeded, terms};
 
 const EVAL: &str = "eval scores/gold.jsonl --json --predictions";
 
@@ -16,8 +16,8 @@ fn assert_reference_figures(scores: &Value) {
 }
 
 /// The rows with `terms` in place of `spans`.
-fn as_terms(desk: &Desk, file: &str) -> Vec<Value> {
-    rows(&desk.read(file))
+fn as_terms(workspace: &Workspace, file: &str) -> Vec<Value> {
+    rows(&workspace.read(file))
         .iter()
         .map(|row| json!({"id": row["id"], "text": row["text"], "terms": terms(row)}))
         .collect()
@@ -25,7 +25,7 @@ fn as_terms(desk: &Desk, file: &str) -> Vec<Value> {
 
 #[test]
 fn a_wrong_label_or_a_word_too_few_is_an_error_under_the_strict_score() {
-    let scores = Desk::new().run(&format!("{EVAL} scores/predicted.jsonl")).json();
+    let scores = Workspace::new().run(&format!("{EVAL} scores/predicted.jsonl")).json();
     assert_reference_figures(&scores);
     assert_eq!(
         scores["strict"],
@@ -41,7 +41,7 @@ fn a_wrong_label_or_a_word_too_few_is_an_error_under_the_strict_score() {
 
 #[test]
 fn the_tables_say_which_score_is_lenient() {
-    let ran = Desk::new().run("eval scores/gold.jsonl --predictions scores/predicted.jsonl");
+    let ran = Workspace::new().run("eval scores/gold.jsonl --predictions scores/predicted.jsonl");
     let table = Vec::from_iter(ran.succeeds().split_whitespace()).join(" ");
     for row in [
         "strict SYMBOL 1.000 0.500 0.667 2 1",
@@ -55,22 +55,22 @@ fn the_tables_say_which_score_is_lenient() {
 
 #[test]
 fn lists_of_terms_are_scored_too() {
-    let desk = Desk::new();
-    let mut predicted = as_terms(&desk, "scores/predicted.jsonl");
+    let workspace = Workspace::new();
+    let mut predicted = as_terms(&workspace, "scores/predicted.jsonl");
     predicted.iter_mut().for_each(|row| drop(row.as_object_mut().unwrap().remove("text")));
-    let scores = desk.pipe(lines(predicted), &format!("{EVAL} -")).json();
+    let scores = workspace.pipe(lines(predicted), &format!("{EVAL} -")).json();
     assert_reference_figures(&scores);
     assert_eq!(scores["strict"], Value::Null);
 
-    desk.write("scores/gold.jsonl", lines(as_terms(&desk, "scores/gold.jsonl")));
-    assert_reference_figures(&desk.run(&format!("{EVAL} scores/predicted.jsonl")).json());
+    workspace.write("scores/gold.jsonl", lines(as_terms(&workspace, "scores/gold.jsonl")));
+    assert_reference_figures(&workspace.run(&format!("{EVAL} scores/predicted.jsonl")).json());
 }
 
 #[test]
 fn rows_pair_up_by_id_or_else_by_order() {
-    let desk = Desk::new();
-    let mut predicted = rows(&desk.read("scores/predicted.jsonl"));
-    let eval = |rows: &[Value]| desk.pipe(lines(rows.to_vec()), &format!("{EVAL} -"));
+    let workspace = Workspace::new();
+    let mut predicted = rows(&workspace.read("scores/predicted.jsonl"));
+    let eval = |rows: &[Value]| workspace.pipe(lines(rows.to_vec()), &format!("{EVAL} -"));
     assert_reference_figures(&eval(&Vec::from_iter(predicted.iter().rev().cloned())).json());
     eval(&predicted[1..]).fails("scores/gold.jsonl, line 1: there is no prediction for this passage");
     eval(&[&predicted[..], &predicted[..1]].concat())
@@ -84,12 +84,12 @@ fn rows_pair_up_by_id_or_else_by_order() {
 
 #[test]
 fn a_model_scores_the_same_as_its_own_output() {
-    let desk = Desk::new();
-    desk.write("terms.jsonl", lines(as_terms(&desk, "definitions-dev.jsonl")));
+    let workspace = Workspace::new();
+    workspace.write("terms.jsonl", lines(as_terms(&workspace, "definitions-dev.jsonl")));
     for corpus in ["definitions-dev.jsonl", "terms.jsonl"] {
-        desk.write("found.jsonl", desk.run(&format!("tag {corpus} --model tiny --format jsonl")).succeeds());
-        let scores = desk.run(&format!("eval {corpus} --model tiny --json")).json();
-        assert_eq!(desk.run(&format!("eval {corpus} --predictions found.jsonl --json")).json(), scores);
+        workspace.write("found.jsonl", workspace.run(&format!("tag {corpus} --model tiny --format jsonl")).succeeds());
+        let scores = workspace.run(&format!("eval {corpus} --model tiny --json")).json();
+        assert_eq!(workspace.run(&format!("eval {corpus} --predictions found.jsonl --json")).json(), scores);
         // Gold labels that stayed in the output would score 1.
         assert!((0.9..1.0).contains(&scores["exact_f1"].as_f64().unwrap()));
     }
@@ -97,18 +97,20 @@ fn a_model_scores_the_same_as_its_own_output() {
 
 #[test]
 fn a_label_under_another_name_is_pointed_out() {
-    let desk = Desk::new();
-    desk.write("other.jsonl", desk.read("definitions-dev.jsonl").replace("TERM", "MATH_TERM"));
-    desk.run("eval other.jsonl --model tiny").tells("add --rename MATH_TERM=TERM");
-    let scores = desk.run("eval other.jsonl --model tiny --json --rename MATH_TERM=TERM").json();
-    assert_eq!(scores["strict"]["f1"], desk.f1("tiny"));
+    let workspace = Workspace::new();
+    workspace.write("other.jsonl", workspace.read("definitions-dev.jsonl").replace("TERM", "MATH_TERM"));
+    workspace.run("eval other.jsonl --model tiny").tells("add --rename MATH_TERM=TERM");
+    let scores = workspace.run("eval other.jsonl --model tiny --json --rename MATH_TERM=TERM").json();
+    assert_eq!(scores["strict"]["f1"], workspace.f1("tiny"));
 }
 
 #[test]
 fn strict_scores_equal_seqevals() {
-    let desk = Desk::new();
-    desk.run("eval scores/seqeval/gold.conll --predictions scores/seqeval/predicted.conll --csv out.csv").succeeds();
-    let (rows, reference) = (desk.sheet("out.csv"), desk.json("scores/seqeval/scores.json"));
+    let workspace = Workspace::new();
+    workspace
+        .run("eval scores/seqeval/gold.conll --predictions scores/seqeval/predicted.conll --csv out.csv")
+        .succeeds();
+    let (rows, reference) = (workspace.sheet("out.csv"), workspace.json("scores/seqeval/scores.json"));
     for (measure, label, name) in [
         ("strict", "LOC", "LOC"),
         ("strict", "ORG", "ORG"),
@@ -126,32 +128,32 @@ fn strict_scores_equal_seqevals() {
 
 #[test]
 fn each_term_has_one_kind_and_cells_stay_text() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let gold = ["Graph", "Betti poset", "ring", "left ideal", "girth"];
-    desk.write("gold.jsonl", lines([json!({"id": "@a", "text": "=1+1", "terms": gold})]));
+    workspace.write("gold.jsonl", lines([json!({"id": "@a", "text": "=1+1", "terms": gold})]));
     let predicted = json!({"id": "@a", "terms": ["graph", "poset", "local ring", "left", "ideal", "-x"]});
-    let scores = desk.pipe(lines([predicted]), "eval gold.jsonl --predictions - --json --errors kinds.csv").json();
-    let row = &desk.sheet("kinds.csv")[0];
+    let scores = workspace.pipe(lines([predicted]), "eval gold.jsonl --predictions - --json --errors kinds.csv").json();
+    let row = &workspace.sheet("kinds.csv")[0];
     for (kind, term) in
         ["found", "cut_off", "too_long", "split", "missed"].into_iter().zip(gold).chain([("spurious", "'-x")])
     {
         assert_eq!((&scores["kinds"][kind], &*row[kind], &*row[&format!("{kind}_terms")]), (&json!(1), "1", term));
     }
     assert_eq!([&row["id"], &row["text"]], ["'@a", "'=1+1"]);
-    desk.run("eval gold.jsonl --csv ./gold.jsonl").is_wrong_usage("would be written over");
+    workspace.run("eval gold.jsonl --csv ./gold.jsonl").is_wrong_usage("would be written over");
 }
 
 #[test]
 fn a_passage_may_have_all_the_terms_of_a_book() {
-    let desk = Desk::empty();
+    let workspace = Workspace::empty();
     let phrases = |range: std::ops::Range<usize>| Vec::from_iter(range.map(|number| format!("ring r{number}x")));
     let (gold, predicted) = (phrases(0..20_000), phrases(10_000..30_000));
-    desk.write("gold.jsonl", lines([json!({"text": gold.join(" and "), "terms": gold, "keywords": gold})]));
-    desk.write("found.jsonl", lines([json!({"terms": predicted, "keywords": predicted})]));
-    let kinds = &desk.run("eval gold.jsonl --predictions found.jsonl --json").json()["kinds"];
+    workspace.write("gold.jsonl", lines([json!({"text": gold.join(" and "), "terms": gold, "keywords": gold})]));
+    workspace.write("found.jsonl", lines([json!({"terms": predicted, "keywords": predicted})]));
+    let kinds = &workspace.run("eval gold.jsonl --predictions found.jsonl --json").json()["kinds"];
     assert_eq!([&kinds["found"], &kinds["missed"], &kinds["spurious"]], [10_000; 3]);
     // Half of those that occur are found, and no other that occurs.
-    assert_eq!(desk.run("eval gold.jsonl --predictions found.jsonl --json --task keyphrases").json()["f1"], 0.667);
+    assert_eq!(workspace.run("eval gold.jsonl --predictions found.jsonl --json --task keyphrases").json()["f1"], 0.667);
 }
 
 proptest! {
@@ -161,12 +163,12 @@ proptest! {
     fn kinds_are_those_that_comparing_every_pair_gives(
         passages in prop::collection::vec([(); 2].map(|()| prop::collection::btree_set("[abé]{1,5}", 0..6)), 50),
     ) {
-        let desk = Desk::empty();
+        let workspace = Workspace::empty();
         for (side, name) in ["gold.jsonl", "found.jsonl"].into_iter().enumerate() {
-            desk.write(name, lines(passages.iter().map(|terms| json!({"text": "", "terms": terms[side]}))));
+            workspace.write(name, lines(passages.iter().map(|terms| json!({"text": "", "terms": terms[side]}))));
         }
-        desk.run("eval gold.jsonl --predictions found.jsonl --errors kinds.csv").succeeds();
-        for ([gold, found], row) in passages.iter().zip(desk.sheet("kinds.csv")) {
+        workspace.run("eval gold.jsonl --predictions found.jsonl --errors kinds.csv").succeeds();
+        for ([gold, found], row) in passages.iter().zip(workspace.sheet("kinds.csv")) {
             let is_listed = |kind: &str, term: &str| row[&format!("{kind}_terms")].split("; ").any(|own| own == term);
             for term in gold {
                 let kind = match () {

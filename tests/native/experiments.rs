@@ -4,23 +4,23 @@ use std::collections::HashMap;
 
 use serde_json::json;
 
-use crate::support::{Desk, lines, rows};
+use crate::support::{Workspace, lines, rows};
 
 const TRAIN: &str = "train sweep.toml --out";
 
 /// Eight cells that take a few steps each.
-fn desk() -> Desk {
-    let desk = Desk::new();
+fn workspace() -> Workspace {
+    let workspace = Workspace::new();
     let recipe = "base = 'float'\ntrain = 'definitions-train.jsonl'\ntest = 'definitions-dev.jsonl'\nepochs = 1\nlr = 3e-3\n\
         folds = 2\n[sweep]\nhead = ['crf', 'softmax']\ntrain_size = [20, 60]\n";
-    desk.write("sweep.toml", recipe);
-    desk
+    workspace.write("sweep.toml", recipe);
+    workspace
 }
 
 #[test]
 fn a_sweep_gives_the_mean_and_spread_over_its_folds() {
-    let desk = desk();
-    let ran = desk.run(&format!("{TRAIN} all"));
+    let workspace = workspace();
+    let ran = workspace.run(&format!("{TRAIN} all"));
     ran.tells("cell 8 of 8: head softmax, train_size 60, fold 2");
     ran.tells("60 passages to train on and 160 to score on");
 
@@ -28,10 +28,10 @@ fn a_sweep_gives_the_mean_and_spread_over_its_folds() {
         ["head", "train_size", "set", "measure", "label"].map(|key| &row[key])
             == ["crf", "60", "test", "strict", "all labels"]
     };
-    let (scores, summary) = (desk.sheet("all/scores.csv"), desk.sheet("all/summary.csv"));
+    let (scores, summary) = (workspace.sheet("all/scores.csv"), workspace.sheet("all/summary.csv"));
     let folds = Vec::from_iter(scores.iter().filter(is_wanted).map(|row| row["f1"].parse::<f64>().unwrap()));
     assert!(folds.len() == 2 && folds[0] != folds[1]);
-    assert!((folds[0] - desk.f1("all/cell-003")).abs() < 0.0006);
+    assert!((folds[0] - workspace.f1("all/cell-003")).abs() < 0.0006);
 
     let (mean, spread) = ((folds[0] + folds[1]) / 2.0, (folds[0] - folds[1]).abs() / 2_f64.sqrt());
     let row = summary.iter().find(is_wanted).unwrap();
@@ -39,58 +39,58 @@ fn a_sweep_gives_the_mean_and_spread_over_its_folds() {
         assert!((row[column].parse::<f64>().unwrap() - figure).abs() < 2e-6, "{column}");
     }
     assert!(ran.out.contains(&format!("{mean:.3} ± {spread:.3}")) && ran.out.contains("token-level"));
-    assert_eq!(desk.read("all/report.html").matches("<svg").count(), 2);
+    assert_eq!(workspace.read("all/report.html").matches("<svg").count(), 2);
 }
 
 #[test]
 fn cells_run_on_their_own_give_the_same_results() {
-    let desk = desk();
-    desk.run(&format!("{TRAIN} all")).succeeds();
+    let workspace = workspace();
+    workspace.run(&format!("{TRAIN} all")).succeeds();
     for cell in [7, 2] {
-        desk.run(&format!("{TRAIN} apart --cell {cell}")).succeeds();
+        workspace.run(&format!("{TRAIN} apart --cell {cell}")).succeeds();
     }
-    assert_eq!(desk.run(&format!("{TRAIN} apart --list")).succeeds().matches("yes").count(), 2);
-    desk.run(&format!("{TRAIN} apart --summarize")).tells("2 of 8 cells have finished");
-    desk.run(&format!("{TRAIN} apart")).fails("apart/cell-002: it holds an earlier run");
-    desk.run(&format!("{TRAIN} apart --summarize --lr 1e-3")).fails("this cell was run with other settings");
-    assert!(!desk.path("apart/cell-001").exists());
+    assert_eq!(workspace.run(&format!("{TRAIN} apart --list")).succeeds().matches("yes").count(), 2);
+    workspace.run(&format!("{TRAIN} apart --summarize")).tells("2 of 8 cells have finished");
+    workspace.run(&format!("{TRAIN} apart")).fails("apart/cell-002: it holds an earlier run");
+    workspace.run(&format!("{TRAIN} apart --summarize --lr 1e-3")).fails("this cell was run with other settings");
+    assert!(!workspace.path("apart/cell-001").exists());
 
-    let rest = desk.run(&format!("{TRAIN} apart --resume"));
+    let rest = workspace.run(&format!("{TRAIN} apart --resume"));
     assert!(rest.err.contains("cell 1 of 8") && !rest.err.contains("cell 2 of 8"));
-    assert!(desk.files("apart") == desk.files("all"));
+    assert!(workspace.files("apart") == workspace.files("all"));
 }
 
 #[test]
 fn cells_that_were_run_on_other_data_are_not_mixed() {
-    let desk = desk();
-    let run = |flags: &str| desk.run(&format!("{TRAIN} out --head crf --train-size 20 {flags}"));
+    let workspace = workspace();
+    let run = |flags: &str| workspace.run(&format!("{TRAIN} out --head crf --train-size 20 {flags}"));
     run("--cell 1").succeeds();
     for corpus in ["definitions-train.jsonl", "definitions-dev.jsonl"] {
-        let before = desk.read(corpus);
-        desk.write(corpus, before.replacen("TERM", "NAME", 1));
+        let before = workspace.read(corpus);
+        workspace.write(corpus, before.replacen("TERM", "NAME", 1));
         run("--resume").fails("out/cell-001/results.json: this cell was run on other data");
-        assert!(!desk.path("out/cell-002").exists());
-        desk.write(corpus, before);
+        assert!(!workspace.path("out/cell-002").exists());
+        workspace.write(corpus, before);
     }
-    desk.write("moved.jsonl", desk.read("definitions-train.jsonl").replace('\n', "\r\n"));
+    workspace.write("moved.jsonl", workspace.read("definitions-train.jsonl").replace('\n', "\r\n"));
     run("--resume --train moved.jsonl").tells("2 of 2 cells have finished");
 
     run("--cell 2 --overwrite --test moved.jsonl").succeeds();
     run("--summarize").fails("out/cell-002/results.json: this cell was run on other data");
     // As the first release wrote it.
-    desk.edit_json("out/cell-002/results.json", |json| drop(json.as_object_mut().unwrap().remove("data_hash")));
+    workspace.edit_json("out/cell-002/results.json", |json| drop(json.as_object_mut().unwrap().remove("data_hash")));
     run("--resume").tells("2 of 2 cells have finished");
 }
 
 #[test]
 fn every_passage_is_held_out_by_one_fold() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     // A label for each passage tells from the scores which fold had it.
     let passage = |number| json!({"text": format!("Word {number}"), "spans": [{"start": 0, "end": 4, "label": format!("L{number}")}]});
-    desk.write("ten.jsonl", lines((0..10).map(passage)));
-    let ran = desk.run("train --base tiny-bert --train ten.jsonl --folds 3 --max-steps 1 --out folds");
+    workspace.write("ten.jsonl", lines((0..10).map(passage)));
+    let ran = workspace.run("train --base tiny-bert --train ten.jsonl --folds 3 --max-steps 1 --out folds");
     assert_eq!(ran.err.matches("but not in the training set").count(), 10, "{}", ran.err);
-    let scores = desk.sheet("folds/scores.csv");
+    let scores = workspace.sheet("folds/scores.csv");
     let held_out =
         scores.iter().filter(|row| row["measure"] == "strict" && row["gold"] == "1").map(|row| &row["label"]);
     let mut labels = Vec::from_iter(held_out.cloned());
@@ -100,29 +100,31 @@ fn every_passage_is_held_out_by_one_fold() {
 
 #[test]
 fn a_flag_takes_the_place_of_a_swept_list() {
-    let listed = desk().run(&format!("{TRAIN} few --list --head crf --folds 3"));
+    let listed = workspace().run(&format!("{TRAIN} few --list --head crf --folds 3"));
     assert_eq!(listed.succeeds().lines().count(), 1 + 2 * 3);
 }
 
 #[test]
 fn impossible_experiments_are_refused() {
-    let desk = desk();
-    desk.run(&format!("{TRAIN} out --cell 9")).is_wrong_usage("there is no cell 9: they are 1 to 8");
-    desk.run(&format!("{TRAIN} out --patience 1")).is_wrong_usage("`patience` needs a `dev` set");
-    desk.run(&format!("{TRAIN} out --train-size 161")).fails("320 passages are too few to train on 161: 160 are left");
-    desk.run(&format!("{TRAIN} out --summarize")).fails("no cell has finished");
-    desk.run("train tiny.toml --out out --cell 1").is_wrong_usage("there are no cells");
-    desk.recipe("typo.toml", "[sweep]\nsize = [1]");
-    desk.run("train typo.toml --out out").fails("unknown field `size`");
-    assert!(!desk.path("out").exists());
+    let workspace = workspace();
+    workspace.run(&format!("{TRAIN} out --cell 9")).is_wrong_usage("there is no cell 9: they are 1 to 8");
+    workspace.run(&format!("{TRAIN} out --patience 1")).is_wrong_usage("`patience` needs a `dev` set");
+    workspace
+        .run(&format!("{TRAIN} out --train-size 161"))
+        .fails("320 passages are too few to train on 161: 160 are left");
+    workspace.run(&format!("{TRAIN} out --summarize")).fails("no cell has finished");
+    workspace.run("train tiny.toml --out out --cell 1").is_wrong_usage("there are no cells");
+    workspace.recipe("typo.toml", "[sweep]\nsize = [1]");
+    workspace.run("train typo.toml --out out").fails("unknown field `size`");
+    assert!(!workspace.path("out").exists());
 }
 
 #[test]
 fn a_run_begins_with_its_device_and_its_data() {
-    let desk = Desk::new();
-    let train = rows(&desk.read("definitions-train.jsonl"));
-    desk.write("leaky.jsonl", lines([json!({"text": "Quite new.", "spans": []}), train[4].clone()]));
-    let ran = desk.run("train tiny.toml --dev leaky.jsonl --max-steps 1 --bf16 --out model");
+    let workspace = Workspace::new();
+    let train = rows(&workspace.read("definitions-train.jsonl"));
+    workspace.write("leaky.jsonl", lines([json!({"text": "Quite new.", "spans": []}), train[4].clone()]));
+    let ran = workspace.run("train tiny.toml --dev leaky.jsonl --max-steps 1 --bf16 --out model");
     assert!(ran.err.starts_with("device: cpu and not CUDA, since --device cpu was given\nbf16 needs a CUDA device"));
     ran.tells("1 of the 2 dev passages are also in the training set:\n  leaky.jsonl, line 2 = definitions-train.jsonl, line 5");
 
@@ -135,14 +137,14 @@ fn a_run_begins_with_its_device_and_its_data() {
 
 #[test]
 fn repeats_are_dropped_before_a_test_set_is_held_out() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let row = |number: usize| json!({"text": format!("Word {}", number % 20), "spans": [{"start": 0, "end": 4, "label": "A"}]});
-    desk.write("twice.jsonl", lines((0..40).map(row)));
-    desk.write(
+    workspace.write("twice.jsonl", lines((0..40).map(row)));
+    workspace.write(
         "held.toml",
         "base = 'tiny-bert'\ntrain = 'twice.jsonl'\ndrop_repeats = true\ntest_share = 0.1\nmax_steps = 1",
     );
-    let ran = desk.run("train held.toml --out model");
+    let ran = workspace.run("train held.toml --out model");
     ran.tells("16 passages to train on and 2 to score on");
     ran.tells("20 passages are left out, as they repeat");
     assert!(ran.out.contains("test F1") && !ran.err.contains("also in the training set"));
@@ -150,15 +152,15 @@ fn repeats_are_dropped_before_a_test_set_is_held_out() {
 
 #[test]
 fn the_report_stands_alone_and_shows_mistakes_as_text() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let text = "<script>alert(1)</script> A graph is called bipartite if its vertices split into two independent sets.";
     let start = text.find("vertices").unwrap();
-    desk.write(
+    workspace.write(
         "odd.jsonl",
         lines([json!({"text": text, "spans": [{"start": start, "end": start + 8, "label": "TERM"}]})]),
     );
-    desk.run("train tiny.toml --base float --dev odd.jsonl --max-steps 2 --lr 1e-9 --out model").succeeds();
-    let report = desk.read("model/report.html");
+    workspace.run("train tiny.toml --base float --dev odd.jsonl --max-steps 2 --lr 1e-9 --out model").succeeds();
+    let report = workspace.read("model/report.html");
     assert_eq!(report.matches("<svg").count(), 3);
     for absent in ["<script", " src=", " href=", "url("] {
         assert!(!report.contains(absent), "{absent}");

@@ -3,12 +3,12 @@
 use proptest::prelude::*;
 use serde_json::Value;
 
-use crate::support::{Desk, Ran, seeded};
+use crate::support::{Ran, Workspace, seeded};
 
 fn harvest(name: &str, source: &str, flags: &str) -> Ran {
-    let desk = Desk::empty();
-    desk.write(name, source);
-    desk.run(&format!("harvest {name} --out - {flags}"))
+    let workspace = Workspace::empty();
+    workspace.write(name, source);
+    workspace.run(&format!("harvest {name} --out - {flags}"))
 }
 
 /// Each passage's text, with its terms between ⟦ and ⟧.
@@ -119,26 +119,26 @@ fn dfn_is_a_term() {
 
 #[test]
 fn a_folder_shares_its_declarations_and_outlives_a_bad_file() {
-    let desk = Desk::new();
-    desk.write("book/style.sty", r"\declaretheorem[name=Definition]{idea}\newcommand{\key}[1]{\emph{#1}}");
-    desk.write("book/a/one.tex", r"\begin{idea}A \key{ring} has a product.\end{idea}");
-    desk.write("book/bad.tex", "Fine.\n\\label{open");
-    desk.write("book/latin.tex", b"caf\xe9");
-    desk.write("book/page.html", PAGE);
-    desk.write("book/unmarked.tex", "Here a field is a ring with inverses.");
-    let ran = desk.run("harvest book --out terms.jsonl");
+    let workspace = Workspace::new();
+    workspace.write("book/style.sty", r"\declaretheorem[name=Definition]{idea}\newcommand{\key}[1]{\emph{#1}}");
+    workspace.write("book/a/one.tex", r"\begin{idea}A \key{ring} has a product.\end{idea}");
+    workspace.write("book/bad.tex", "Fine.\n\\label{open");
+    workspace.write("book/latin.tex", b"caf\xe9");
+    workspace.write("book/page.html", PAGE);
+    workspace.write("book/unmarked.tex", "Here a field is a ring with inverses.");
+    let ran = workspace.run("harvest book --out terms.jsonl");
     ran.tells("book/bad.tex, line 2: a brace is never closed; the file is left out");
     ran.tells("book/latin.tex, line 1: the text is not UTF-8");
-    let corpus = marked(&desk.run("convert terms.jsonl -"));
+    let corpus = marked(&workspace.run("convert terms.jsonl -"));
     assert_eq!((corpus[0].as_str(), corpus.len()), ("A ⟦ring⟧ has a product.", 6));
-    desk.run("train tiny.toml --train terms.jsonl --max-steps 1 --out model").succeeds();
+    workspace.run("train tiny.toml --train terms.jsonl --max-steps 1 --out model").succeeds();
 
-    desk.run("harvest book/bad.tex --out other.jsonl").fails("book/bad.tex, line 2: a brace is never closed");
-    desk.run("harvest book --out book/page.html").is_wrong_usage("end its name in .jsonl");
-    desk.run("harvest book --out book/a/one.tex").is_wrong_usage("this is read as input");
-    desk.run("harvest terms.jsonl --out other.jsonl").is_wrong_usage("only LaTeX and HTML are harvested");
-    desk.run("harvest absent --out other.jsonl").fails("absent: No such file");
-    assert!(!desk.path("other.jsonl").exists());
+    workspace.run("harvest book/bad.tex --out other.jsonl").fails("book/bad.tex, line 2: a brace is never closed");
+    workspace.run("harvest book --out book/page.html").is_wrong_usage("end its name in .jsonl");
+    workspace.run("harvest book --out book/a/one.tex").is_wrong_usage("this is read as input");
+    workspace.run("harvest terms.jsonl --out other.jsonl").is_wrong_usage("only LaTeX and HTML are harvested");
+    workspace.run("harvest absent --out other.jsonl").fails("absent: No such file");
+    assert!(!workspace.path("other.jsonl").exists());
 }
 
 const PIECES: &str = r"\emph{ { } $ $$ \[ \] \( é 𝒜 word % \ \' \verb| | [ ] \item \section{ \em \m \def\m#1{#1\m} #1 \begin{defn} \end{defn} \begin{align} \end{align} \begin{comment} \end{comment} -- \term";

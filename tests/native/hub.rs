@@ -8,14 +8,14 @@ use std::sync::{Arc, Mutex};
 
 use sha2::{Digest, Sha256};
 
-use crate::support::{Desk, Files, Ran, run};
+use crate::support::{Files, Ran, Workspace, run};
 
 const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 const TOKEN: &str = "made-up";
 
 /// Serves tiny-bert as `lab/bert`, and under names that say what else happens to it.
 struct Hub {
-    desk: Desk,
+    workspace: Workspace,
     endpoint: String,
     requests: Requests,
     /// At another origin.
@@ -56,20 +56,20 @@ impl Server {
 }
 
 impl Hub {
-    fn start(desk: Desk) -> Self {
-        Self::serve(desk, "tiny-bert")
+    fn start(workspace: Workspace) -> Self {
+        Self::serve(workspace, "tiny-bert")
     }
 
-    fn serve(desk: Desk, folder: &str) -> Self {
-        let (files, stored) = (desk.files(folder), desk.files(folder));
+    fn serve(workspace: Workspace, folder: &str) -> Self {
+        let (files, stored) = (workspace.files(folder), workspace.files(folder));
         let storage = Server::start(move |request, earlier| answer_as_storage(request, earlier, &stored));
         let address = storage.address.clone();
         let hub = Server::start(move |request, earlier| answer(request, earlier, &files, &address));
-        Self { desk, endpoint: hub.address, requests: hub.requests, storage }
+        Self { workspace, endpoint: hub.address, requests: hub.requests, storage }
     }
 
     fn info(&self, model: &str, variables: &[(&str, &str)]) -> Ran {
-        let mut command = self.desk.command(&format!("info --json --model {model}"));
+        let mut command = self.workspace.command(&format!("info --json --model {model}"));
         // With no proxy either.
         command.env_clear().envs([("HF_HOME", "hf"), ("HF_ENDPOINT", &self.endpoint)]);
         run(command.envs(variables.iter().copied()))
@@ -169,15 +169,15 @@ fn answer_as_storage(request: &str, earlier: usize, files: &Files) -> Vec<u8> {
 
 #[test]
 fn a_model_is_downloaded_once_into_the_standard_cache() {
-    let hub = Hub::start(Desk::new());
+    let hub = Hub::start(Workspace::new());
     hub.info("lab/bert", &[("HF_HUB_OFFLINE", "True")]).fails("lab/bert: there is no such folder");
     assert!(hub.take_requests().is_empty());
 
     assert_eq!(hub.info("lab/bert", &[]).json()["hidden_size"], 32);
     let repository = "hf/hub/models--lab--bert";
-    assert_eq!(hub.desk.read(&format!("{repository}/refs/main")), COMMIT);
-    assert!(hub.desk.files(&format!("{repository}/snapshots/{COMMIT}")) == hub.desk.files("tiny-bert"));
-    assert_eq!(hub.desk.files(&format!("{repository}/blobs")).len(), 4);
+    assert_eq!(hub.workspace.read(&format!("{repository}/refs/main")), COMMIT);
+    assert!(hub.workspace.files(&format!("{repository}/snapshots/{COMMIT}")) == hub.workspace.files("tiny-bert"));
+    assert_eq!(hub.workspace.files(&format!("{repository}/blobs")).len(), 4);
 
     assert!(!hub.take_requests().is_empty());
     hub.info("lab/bert", &[]).succeeds();
@@ -187,11 +187,13 @@ fn a_model_is_downloaded_once_into_the_standard_cache() {
 
 #[test]
 fn a_file_that_the_hub_lacks_is_not_asked_for_again() {
-    let desk = Desk::new();
-    std::fs::remove_file(desk.path("tiny-bert/tokenizer_config.json")).unwrap();
-    let hub = Hub::start(desk);
+    let workspace = Workspace::new();
+    std::fs::remove_file(workspace.path("tiny-bert/tokenizer_config.json")).unwrap();
+    let hub = Hub::start(workspace);
     hub.info("lab/renamed", &[]).succeeds();
-    assert!(hub.desk.path(format!("hf/hub/models--lab--renamed/.no_exist/{COMMIT}/tokenizer_config.json")).exists());
+    assert!(
+        hub.workspace.path(format!("hf/hub/models--lab--renamed/.no_exist/{COMMIT}/tokenizer_config.json")).exists()
+    );
     hub.take_requests();
     hub.info("lab/renamed", &[]).succeeds();
     assert!(hub.take_requests().is_empty());
@@ -201,53 +203,58 @@ fn a_file_that_the_hub_lacks_is_not_asked_for_again() {
         for variables in [&[][..], &[], &[("HF_HUB_OFFLINE", "1")]] {
             hub.info(&format!("lab/{name}"), variables).succeeds();
         }
-        assert!(!hub.desk.path(format!("hf/hub/models--lab--{name}/.no_exist")).exists());
+        assert!(!hub.workspace.path(format!("hf/hub/models--lab--{name}/.no_exist")).exists());
     }
 }
 
 #[test]
 fn a_file_that_was_missing_for_a_moment_is_fetched_later() {
-    let hub = Hub::start(Desk::new());
+    let hub = Hub::start(Workspace::new());
     hub.info("lab/behind", &[]).fails("models--lab--behind");
     let mark = format!("hf/hub/models--lab--behind/.no_exist/{COMMIT}/model.safetensors");
-    assert!(!hub.desk.path(&mark).exists());
-    hub.desk.write(&mark, "");
+    assert!(!hub.workspace.path(&mark).exists());
+    hub.workspace.write(&mark, "");
     hub.info("lab/behind", &[]).succeeds();
-    assert!(hub.desk.files(&format!("hf/hub/models--lab--behind/snapshots/{COMMIT}")) == hub.desk.files("tiny-bert"));
-    assert!(!hub.desk.path(&mark).exists());
+    assert!(
+        hub.workspace.files(&format!("hf/hub/models--lab--behind/snapshots/{COMMIT}"))
+            == hub.workspace.files("tiny-bert")
+    );
+    assert!(!hub.workspace.path(&mark).exists());
 }
 
 #[test]
 fn whichever_files_a_repository_has_are_fetched() {
     for folder in ["old-bert", "tiny-roberta", "exported"] {
-        let desk = Desk::new();
-        desk.run("export float --out exported").succeeds();
-        let hub = Hub::serve(desk, folder);
+        let workspace = Workspace::new();
+        workspace.run("export float --out exported").succeeds();
+        let hub = Hub::serve(workspace, folder);
         hub.info("lab/bert", &[]).succeeds();
-        assert!(hub.desk.files(&format!("hf/hub/models--lab--bert/snapshots/{COMMIT}")) == hub.desk.files(folder));
+        assert!(
+            hub.workspace.files(&format!("hf/hub/models--lab--bert/snapshots/{COMMIT}")) == hub.workspace.files(folder)
+        );
         hub.info("lab/bert", &[("HF_HUB_OFFLINE", "1")]).succeeds();
     }
 }
 
 #[test]
 fn the_token_goes_to_the_hub_and_not_to_storage() {
-    let hub = Hub::start(Desk::new());
+    let hub = Hub::start(Workspace::new());
     hub.info("lab/private", &[]).fails("401 Unauthorized; the model does not exist, or needs a token in HF_TOKEN");
     hub.info("lab/private", &[("HF_TOKEN", TOKEN)]).succeeds();
     let to_storage = hub.storage.take_requests();
     assert!(to_storage.len() == 1 && !to_storage[0].contains(TOKEN));
 
-    hub.desk.write("logged-in/token", format!("{TOKEN}\n"));
+    hub.workspace.write("logged-in/token", format!("{TOKEN}\n"));
     hub.info("lab/private", &[("HF_HOME", "logged-in")]).succeeds();
     let elsewhere = [("HF_TOKEN_PATH", "logged-in/token"), ("HUGGINGFACE_HUB_CACHE", "older")];
     hub.info("lab/private", &[&elsewhere[..], &[("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")]].concat()).fails("401");
     hub.info("lab/private", &elsewhere).succeeds();
-    assert!(hub.desk.path("older/models--lab--private").exists());
+    assert!(hub.workspace.path("older/models--lab--private").exists());
 }
 
 #[test]
 fn a_redirect_keeps_the_token_only_on_the_same_origin() {
-    let hub = Hub::start(Desk::new());
+    let hub = Hub::start(Workspace::new());
     for name in ["lab/old", "lab/older"] {
         hub.info(name, &[("HF_TOKEN", TOKEN)]).succeeds();
     }
@@ -263,7 +270,7 @@ fn a_redirect_keeps_the_token_only_on_the_same_origin() {
 
 #[test]
 fn a_passing_failure_is_tried_again() {
-    let hub = Hub::start(Desk::new());
+    let hub = Hub::start(Workspace::new());
     hub.info("lab/busy", &[]).succeeds();
     hub.info("lab/dropped", &[]).succeeds();
     hub.take_requests();
@@ -279,19 +286,19 @@ fn a_passing_failure_is_tried_again() {
 
 #[test]
 fn a_cut_download_goes_on_from_where_it_stopped() {
-    let hub = Hub::start(Desk::new());
-    let tenth = hub.desk.files("tiny-bert")[Path::new("model.safetensors")].len() / 10;
+    let hub = Hub::start(Workspace::new());
+    let tenth = hub.workspace.files("tiny-bert")[Path::new("model.safetensors")].len() / 10;
     for (name, from) in [("shaky", tenth), ("unmeasured", 1000), ("rangeless", 1000), ("astray", 1000)] {
         hub.info(&format!("lab/{name}"), &[]).succeeds();
         let snapshot = format!("hf/hub/models--lab--{name}/snapshots/{COMMIT}");
-        assert!(hub.desk.files(&snapshot) == hub.desk.files("tiny-bert"));
+        assert!(hub.workspace.files(&snapshot) == hub.workspace.files("tiny-bert"));
         assert_eq!(header(&hub.storage.take_requests()[1], "range"), Some(&*format!("bytes={from}-")));
     }
 }
 
 #[test]
 fn proxy_variables_are_read_as_other_clients_read_them() {
-    let hub = Hub::start(Desk::new());
+    let hub = Hub::start(Workspace::new());
     let [first, second] = [(); 2].map(|()| Server::start(|_, _| reply("403 Forbidden", 0, &[])));
     let (one, other, port) = (&*first.address, &*second.address, hub.endpoint.rsplit(':').next().unwrap());
     // Which of the first proxy, the second and the hub is asked.
@@ -329,36 +336,36 @@ fn proxy_variables_are_read_as_other_clients_read_them() {
 
 #[test]
 fn a_failed_download_is_named_and_not_cached() {
-    let hub = Hub::start(Desk::new());
+    let hub = Hub::start(Workspace::new());
     hub.info("lab/absent", &[]).fails("lab/absent: there is no such folder, and it could not be downloaded");
     for (name, cause) in [("cut", "model.safetensors was cut off"), ("damaged", "model.safetensors arrived damaged")] {
         hub.info(&format!("lab/{name}"), &[]).fails(cause);
-        assert_eq!(hub.desk.files(&format!("hf/hub/models--lab--{name}/blobs")).len(), 3);
+        assert_eq!(hub.workspace.files(&format!("hf/hub/models--lab--{name}/blobs")).len(), 3);
     }
 }
 
 #[test]
 fn a_page_that_comes_in_the_place_of_a_file_is_not_kept() {
-    let hub = Hub::start(Desk::new());
+    let hub = Hub::start(Workspace::new());
     hub.info("lab/portal", &[]).fails("tokenizer.json arrived damaged: it has 6 bytes");
     hub.info("lab/portal", &[]).succeeds();
 }
 
 #[test]
 fn the_weights_of_another_architecture_are_not_fetched() {
-    let desk = Desk::new();
-    desk.edit_json("tiny-bert/config.json", |config| config["model_type"] = "gpt2".into());
-    let hub = Hub::start(desk);
+    let workspace = Workspace::new();
+    workspace.edit_json("tiny-bert/config.json", |config| config["model_type"] = "gpt2".into());
+    let hub = Hub::start(workspace);
     hub.info("lab/bert", &[]).fails("config.json: model_type is \"gpt2\"");
     assert!(hub.take_requests().iter().all(|request| !request.contains("safetensors")));
 }
 
 #[test]
 fn tokens_that_were_added_beyond_the_vocabulary_are_noticed() {
-    let desk = Desk::new();
-    let vocabulary = desk.read("tiny-ner/vocab.txt");
+    let workspace = Workspace::new();
+    let vocabulary = workspace.read("tiny-ner/vocab.txt");
     let (rest, last) = vocabulary.trim_end().rsplit_once('\n').unwrap();
-    desk.write("tiny-ner/vocab.txt", rest);
-    desk.write("tiny-ner/added_tokens.json", format!("{{{last:?}: {}}}", rest.lines().count()));
-    Hub::serve(desk, "tiny-ner").info("lab/bert", &[]).fails("added_tokens.json: tokens from `add_tokens`");
+    workspace.write("tiny-ner/vocab.txt", rest);
+    workspace.write("tiny-ner/added_tokens.json", format!("{{{last:?}: {}}}", rest.lines().count()));
+    Hub::serve(workspace, "tiny-ner").info("lab/bert", &[]).fails("added_tokens.json: tokens from `add_tokens`");
 }

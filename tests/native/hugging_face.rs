@@ -8,21 +8,21 @@ use safetensors::{Dtype, SafeTensors};
 use serde_json::{Value, json};
 
 use crate::export::tensors;
-use crate::support::{DEFINITION, Desk, load, rows, terms};
+use crate::support::{DEFINITION, Workspace, load, rows, terms};
 
 /// Writes the model `float` in the style of the first BERT checkpoints: a bare config, vocab.txt,
 /// and the old names of tensors. Its tags come in another order than ours. `edit` sees each tensor.
-pub fn export(desk: &Desk, folder: &str, edit: impl Fn(&str, &mut [f32])) {
-    let files = desk.json("float/manifest.json")["files"].clone();
+pub fn export(workspace: &Workspace, folder: &str, edit: impl Fn(&str, &mut [f32])) {
+    let files = workspace.json("float/manifest.json")["files"].clone();
     let [vocabulary, shard] = [0, 1].map(|index| format!("float/{}", files[index]["name"].as_str().unwrap()));
-    desk.write(format!("{folder}/vocab.txt"), desk.read(&vocabulary));
-    let mut config = desk.json("tiny-bert/config.json");
+    workspace.write(format!("{folder}/vocab.txt"), workspace.read(&vocabulary));
+    let mut config = workspace.json("tiny-bert/config.json");
     config.as_object_mut().unwrap().retain(|key, _| key != "model_type" && key != "layer_norm_eps");
     config["id2label"] = json!({"0": "B-TERM", "1": "I-TERM", "2": "O"});
-    desk.write(format!("{folder}/config.json"), config.to_string());
+    workspace.write(format!("{folder}/config.json"), config.to_string());
 
     let mut tensors = BTreeMap::new();
-    for (band, tensor) in SafeTensors::deserialize(&fs::read(desk.path(shard)).unwrap()).unwrap().tensors() {
+    for (band, tensor) in SafeTensors::deserialize(&fs::read(workspace.path(shard)).unwrap()).unwrap().tensors() {
         let name = band.replace("@0", "").replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
         let mut values: Vec<f32> = bytemuck::pod_collect_to_vec(tensor.data());
         let (third, mut shape) = (values.len() / 3, Vec::from_iter(tensor.shape().iter().copied().filter(|&n| n > 1)));
@@ -42,33 +42,33 @@ pub fn export(desk: &Desk, folder: &str, edit: impl Fn(&str, &mut [f32])) {
     let views = tensors.iter().map(|(name, (shape, values))| {
         (name, TensorView::new(Dtype::F32, shape.clone(), bytemuck::cast_slice(values)).unwrap())
     });
-    desk.write(format!("{folder}/model.safetensors"), safetensors::serialize(views, None).unwrap());
+    workspace.write(format!("{folder}/model.safetensors"), safetensors::serialize(views, None).unwrap());
 }
 
 #[test]
 fn a_token_classifier_tags_as_it_is() {
-    let desk = Desk::new();
-    export(&desk, "old", |_, _| {});
+    let workspace = Workspace::new();
+    export(&workspace, "old", |_, _| {});
     let text = format!("The Euler number of a ring counts the ideals that form a chain. {DEFINITION}");
-    assert_eq!(terms(&desk.pipe(text, "tag --model old --format jsonl").json()), ["Euler number", "bipartite"]);
-    assert_eq!(desk.run("info --model old --json").json()["text_rules"], "plain");
+    assert_eq!(terms(&workspace.pipe(text, "tag --model old --format jsonl").json()), ["Euler number", "bipartite"]);
+    assert_eq!(workspace.run("info --model old --json").json()["text_rules"], "plain");
 }
 
 #[test]
 fn a_bare_encoder_is_described_and_quantized_but_cannot_tag() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (base, task) in
         [("tiny-bert", "tag"), ("old-bert", "mlm"), ("tiny-roberta", "mlm"), ("tiny-xlm-roberta", "mlm")]
     {
-        desk.run(&format!("quantize {base} --bits 4 --out packed --overwrite")).succeeds();
+        workspace.run(&format!("quantize {base} --bits 4 --out packed --overwrite")).succeeds();
         for model in [base, "packed"] {
-            let info = desk.run(&format!("info --json --model {model}")).json();
+            let info = workspace.run(&format!("info --json --model {model}")).json();
             assert_eq!((&info["task"], &info["labels"]), (&json!(task), &json!([])));
-            desk.run(&format!("tag --model {model}")).fails(&format!("{model}: this is an encoder with no head"));
+            workspace.run(&format!("tag --model {model}")).fails(&format!("{model}: this is an encoder with no head"));
         }
     }
-    desk.edit_json("tiny-roberta/config.json", |config| config["tie_word_embeddings"] = json!(false));
-    assert_eq!(desk.run("info --json --model tiny-roberta").json()["task"], "tag");
+    workspace.edit_json("tiny-roberta/config.json", |config| config["tie_word_embeddings"] = json!(false));
+    assert_eq!(workspace.run("info --json --model tiny-roberta").json()["task"], "tag");
 }
 
 /// tests/reference/entities.py wrote the pipeline's.
@@ -100,63 +100,65 @@ fn bert_base_ner_gives_the_pipelines_entities() {
 #[test]
 #[cfg(feature = "wgpu")]
 fn a_softmax_head_gives_the_same_entities_on_a_gpu() {
-    let scores = Desk::new().run("eval pytorch/tiny-ner.jsonl --model tiny-ner --json --device wgpu").json();
+    let scores = Workspace::new().run("eval pytorch/tiny-ner.jsonl --model tiny-ner --json --device wgpu").json();
     assert_eq!(scores["strict"]["f1"], 1.0);
 }
 
 #[test]
 fn roberta_and_xlm_roberta_train_and_quantize_under_both_rules() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for (base, rules) in
         [("roberta", "plain"), ("roberta", "scientific"), ("xlm-roberta", "plain"), ("xlm-roberta", "scientific")]
     {
-        desk.recipe("rules.toml", &format!("text_rules = '{rules}'"));
-        desk.run(&format!("train rules.toml --base tiny-{base} --out {base}-{rules}")).succeeds();
-        desk.run(&format!("quantize {base}-{rules} --bits 8 --out packed --overwrite")).succeeds();
-        assert!(desk.f1("packed") > 0.85, "{base}, {rules}: {}", desk.f1("packed"));
-        assert_eq!(desk.files("packed").len(), 3);
+        workspace.recipe("rules.toml", &format!("text_rules = '{rules}'"));
+        workspace.run(&format!("train rules.toml --base tiny-{base} --out {base}-{rules}")).succeeds();
+        workspace.run(&format!("quantize {base}-{rules} --bits 8 --out packed --overwrite")).succeeds();
+        assert!(workspace.f1("packed") > 0.85, "{base}, {rules}: {}", workspace.f1("packed"));
+        assert_eq!(workspace.files("packed").len(), 3);
     }
 }
 
 /// Both files have transposed weights, and weights that lie side by side in one storage.
 #[test]
 fn pickled_weights_are_read_in_both_of_pytorchs_formats() {
-    let desk = Desk::new();
-    let expected = tensors(&desk, "pytorch/old-bert.safetensors");
-    let files = ["old-bert/pytorch_model.bin", "pytorch/old-bert.bin"].map(|path| fs::read(desk.path(path)).unwrap());
+    let workspace = Workspace::new();
+    let expected = tensors(&workspace, "pytorch/old-bert.safetensors");
+    let files =
+        ["old-bert/pytorch_model.bin", "pytorch/old-bert.bin"].map(|path| fs::read(workspace.path(path)).unwrap());
     assert_eq!(files.each_ref().map(|bytes| bytes.starts_with(b"PK")), [false, true]);
     for bytes in files {
-        desk.write("old-bert/pytorch_model.bin", &bytes);
-        desk.run("export old-bert --out out --overwrite").succeeds();
-        assert!(tensors(&desk, "out/model.safetensors") == expected);
+        workspace.write("old-bert/pytorch_model.bin", &bytes);
+        workspace.run("export old-bert --out out --overwrite").succeeds();
+        assert!(tensors(&workspace, "out/model.safetensors") == expected);
 
         for length in [0, 100, bytes.len() / 2, bytes.len() - 30] {
-            desk.write("old-bert/pytorch_model.bin", &bytes[..length]);
-            desk.run("info --model old-bert").fails("old-bert/pytorch_model.bin: ");
+            workspace.write("old-bert/pytorch_model.bin", &bytes[..length]);
+            workspace.run("info --model old-bert").fails("old-bert/pytorch_model.bin: ");
         }
     }
 }
 
 #[test]
 fn a_pickle_is_never_executed() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     // Python would make the folder `made`.
-    desk.write("old-bert/pytorch_model.bin", b"\x80\x02cos\nmkdir\nX\x04\x00\x00\x00made\x85R.");
-    desk.run("info --model old-bert").fails("old-bert/pytorch_model.bin: ");
-    assert!(!desk.path("made").exists());
+    workspace.write("old-bert/pytorch_model.bin", b"\x80\x02cos\nmkdir\nX\x04\x00\x00\x00made\x85R.");
+    workspace.run("info --model old-bert").fails("old-bert/pytorch_model.bin: ");
+    assert!(!workspace.path("made").exists());
 }
 
 #[test]
 fn where_no_file_says_so_the_vocabulary_shows_whether_case_is_kept() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let lowercases = || {
-        desk.run("export old-bert --out out --overwrite").succeeds();
-        desk.json("out/tokenizer_config.json")["do_lower_case"] == true
+        workspace.run("export old-bert --out out --overwrite").succeeds();
+        workspace.json("out/tokenizer_config.json")["do_lower_case"] == true
     };
     assert!(lowercases());
-    desk.write("old-bert/vocab.txt", desk.read("old-bert/vocab.txt").replace("\nc", "\nC").replace("\ns", "\nS"));
+    workspace
+        .write("old-bert/vocab.txt", workspace.read("old-bert/vocab.txt").replace("\nc", "\nC").replace("\ns", "\nS"));
     assert!(!lowercases());
-    desk.write("old-bert/tokenizer_config.json", r#"{"do_lower_case": true}"#);
+    workspace.write("old-bert/tokenizer_config.json", r#"{"do_lower_case": true}"#);
     assert!(lowercases());
 }
 
@@ -174,9 +176,9 @@ fn a_damaged_tokenizer_is_named() {
             "precompiled_charsmap is damaged",
         ),
     ] {
-        let desk = Desk::new();
-        desk.edit_json(&format!("{base}/tokenizer.json"), |json| *json.pointer_mut(key).unwrap() = value);
-        desk.run(&format!("info --model {base}")).fails(&format!("{base}/tokenizer.json: {message}"));
+        let workspace = Workspace::new();
+        workspace.edit_json(&format!("{base}/tokenizer.json"), |json| *json.pointer_mut(key).unwrap() = value);
+        workspace.run(&format!("info --model {base}")).fails(&format!("{base}/tokenizer.json: {message}"));
     }
 }
 
@@ -191,45 +193,45 @@ fn a_checkpoint_of_another_kind_is_refused() {
         ("tokenizer.json", "/model", json!({"type": "WordLevel"}), "tokenizer.json: the model is WordLevel"),
         ("tokenizer.json", "/normalizer", json!({"type": "NFKC"}), "tokenizer.json: the step NFKC is not supported"),
     ] {
-        let desk = Desk::new();
-        desk.edit_json(&format!("tiny-bert/{file}"), |json| *json.pointer_mut(key).unwrap() = value);
-        desk.run("train tiny.toml --out model").fails(&format!("tiny-bert/{message}"));
+        let workspace = Workspace::new();
+        workspace.edit_json(&format!("tiny-bert/{file}"), |json| *json.pointer_mut(key).unwrap() = value);
+        workspace.run("train tiny.toml --out model").fails(&format!("tiny-bert/{message}"));
     }
 }
 
 #[test]
 fn a_missing_or_damaged_file_is_named() {
-    let desk = Desk::new();
-    let fails = |message| desk.run("info --model old").fails(message);
-    export(&desk, "old", |_, values| values[0] = f32::NAN);
+    let workspace = Workspace::new();
+    let fails = |message| workspace.run("info --model old").fails(message);
+    export(&workspace, "old", |_, values| values[0] = f32::NAN);
     fails("old/model.safetensors: bert.embeddings.word_embeddings.weight: a value is infinite or not a number");
 
-    export(&desk, "old", |_, _| {});
-    desk.write("old/vocab.txt", desk.read("old/vocab.txt").replace("[CLS]", "<s>"));
+    export(&workspace, "old", |_, _| {});
+    workspace.write("old/vocab.txt", workspace.read("old/vocab.txt").replace("[CLS]", "<s>"));
     fails("old/vocab.txt: the vocabulary has no [CLS]");
-    desk.write("old/model.safetensors", &fs::read(desk.path("old/model.safetensors")).unwrap()[..9000]);
+    workspace.write("old/model.safetensors", &fs::read(workspace.path("old/model.safetensors")).unwrap()[..9000]);
     fails("old/model.safetensors: cut off");
     for (file, message) in [
         ("model.safetensors", "neither model.safetensors nor pytorch_model.bin"),
         ("vocab.txt", "neither vocab.txt nor tokenizer.json"),
     ] {
-        fs::remove_file(desk.path("old").join(file)).unwrap();
+        fs::remove_file(workspace.path("old").join(file)).unwrap();
         fails(message);
     }
 }
 
 #[test]
 fn a_checkpoint_with_added_tokens_is_refused_unless_they_are_special() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let refusal = |file: &str| format!("{file}: tokens from `add_tokens`, such as \"étale\", are not supported");
-    desk.write("tiny-ner/added_tokens.json", r#"{"[CLS]": 2, "étale": 9000}"#);
-    desk.run("tag --model tiny-ner --text a").fails(&refusal("tiny-ner/added_tokens.json"));
-    desk.write("tiny-ner/special_tokens_map.json", r#"{"additional_special_tokens": ["étale"]}"#);
-    desk.run("tag --model tiny-ner --text a").succeeds();
+    workspace.write("tiny-ner/added_tokens.json", r#"{"[CLS]": 2, "étale": 9000}"#);
+    workspace.run("tag --model tiny-ner --text a").fails(&refusal("tiny-ner/added_tokens.json"));
+    workspace.write("tiny-ner/special_tokens_map.json", r#"{"additional_special_tokens": ["étale"]}"#);
+    workspace.run("tag --model tiny-ner --text a").succeeds();
 
     let token = json!({"id": 9000, "content": "étale", "special": false});
-    desk.write("old-bert/tokenizer_config.json", json!({"added_tokens_decoder": {"9000": token}}).to_string());
-    desk.run("info --model old-bert").fails(&refusal("old-bert/tokenizer_config.json"));
-    desk.edit_json("tiny-roberta/tokenizer.json", |json| json["added_tokens"].as_array_mut().unwrap().push(token));
-    desk.run("train tiny.toml --base tiny-roberta --out model").fails(&refusal("tiny-roberta/tokenizer.json"));
+    workspace.write("old-bert/tokenizer_config.json", json!({"added_tokens_decoder": {"9000": token}}).to_string());
+    workspace.run("info --model old-bert").fails(&refusal("old-bert/tokenizer_config.json"));
+    workspace.edit_json("tiny-roberta/tokenizer.json", |json| json["added_tokens"].as_array_mut().unwrap().push(token));
+    workspace.run("train tiny.toml --base tiny-roberta --out model").fails(&refusal("tiny-roberta/tokenizer.json"));
 }

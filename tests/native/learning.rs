@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{DEFINITION, Desk, lines, rows, terms};
+use crate::support::{DEFINITION, Workspace, lines, rows, terms};
 
 fn numbers(list: &Value) -> Vec<f64> {
     list.as_array().unwrap().iter().map(|number| number.as_f64().unwrap()).collect()
 }
 
-fn losses(desk: &Desk, model: &str) -> Vec<f64> {
-    numbers(&desk.json(&format!("{model}/training.json"))["losses"])
+fn losses(workspace: &Workspace, model: &str) -> Vec<f64> {
+    numbers(&workspace.json(&format!("{model}/training.json"))["losses"])
 }
 
 #[track_caller]
@@ -19,10 +19,10 @@ fn assert_close(ours: &[f64], theirs: &[f64], tolerance: f64) {
 }
 
 /// The names of the tensors in which two models differ.
-fn changed(desk: &Desk, models: [&str; 2]) -> Vec<String> {
+fn changed(workspace: &Workspace, models: [&str; 2]) -> Vec<String> {
     let [before, after] = models.map(|model| {
-        let shard = desk.json(&format!("{model}/manifest.json"))["files"][1]["name"].as_str().unwrap().to_owned();
-        std::fs::read(desk.path(model).join(shard)).unwrap()
+        let shard = workspace.json(&format!("{model}/manifest.json"))["files"][1]["name"].as_str().unwrap().to_owned();
+        std::fs::read(workspace.path(model).join(shard)).unwrap()
     });
     let [before, after] = [&before, &after].map(|bytes| safetensors::SafeTensors::deserialize(bytes).unwrap());
     let differs = |name: &&str| before.tensor(name).unwrap().data() != after.tensor(name).unwrap().data();
@@ -31,49 +31,49 @@ fn changed(desk: &Desk, models: [&str; 2]) -> Vec<String> {
 
 #[test]
 fn twenty_steps_follow_pytorchs_loss_curve() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     for head in ["crf", "softmax"] {
-        desk.run(&format!("train loss-curve/recipe.toml --head {head} --out {head}")).succeeds();
-        let theirs = numbers(&desk.json("loss-curve/losses.json")[head]);
+        workspace.run(&format!("train loss-curve/recipe.toml --head {head} --out {head}")).succeeds();
+        let theirs = numbers(&workspace.json("loss-curve/losses.json")[head]);
         assert!(theirs[19] < 0.8 * theirs[0]);
-        assert_close(&losses(&desk, head), &theirs, 1e-3);
+        assert_close(&losses(&workspace, head), &theirs, 1e-3);
     }
 }
 
 #[test]
 fn accumulated_batches_learn_as_one_large_batch() {
-    let desk = Desk::new();
-    desk.run("train loss-curve/recipe.toml --out whole").succeeds();
-    desk.run("train loss-curve/recipe.toml --batch-size 6 --accumulate 3 --out parts").succeeds();
-    assert_close(&losses(&desk, "parts"), &losses(&desk, "whole"), 1e-3);
+    let workspace = Workspace::new();
+    workspace.run("train loss-curve/recipe.toml --out whole").succeeds();
+    workspace.run("train loss-curve/recipe.toml --batch-size 6 --accumulate 3 --out parts").succeeds();
+    assert_close(&losses(&workspace, "parts"), &losses(&workspace, "whole"), 1e-3);
 }
 
 #[test]
 fn a_softmax_head_learns_without_moves() {
-    let desk = Desk::new();
-    desk.run("train tiny.toml --head softmax --out plain").succeeds();
-    assert_eq!(desk.json("plain/manifest.json")["head"], "softmax");
-    assert!(desk.f1("plain") > 0.9);
-    desk.run("train tiny.toml --base plain --max-steps 2 --out more").succeeds();
-    assert!(!changed(&desk, ["plain", "more"]).iter().any(|name| name.starts_with("crf")));
+    let workspace = Workspace::new();
+    workspace.run("train tiny.toml --head softmax --out plain").succeeds();
+    assert_eq!(workspace.json("plain/manifest.json")["head"], "softmax");
+    assert!(workspace.f1("plain") > 0.9);
+    workspace.run("train tiny.toml --base plain --max-steps 2 --out more").succeeds();
+    assert!(!changed(&workspace, ["plain", "more"]).iter().any(|name| name.starts_with("crf")));
 }
 
 #[test]
 fn frozen_layers_stay_as_they_are() {
-    let desk = Desk::new();
-    desk.run("train tiny.toml --base float --freeze-layers 1 --max-steps 2 --out model").succeeds();
-    let changed = changed(&desk, ["float", "model"]);
+    let workspace = Workspace::new();
+    workspace.run("train tiny.toml --base float --freeze-layers 1 --max-steps 2 --out model").succeeds();
+    let changed = changed(&workspace, ["float", "model"]);
     let has = |part: &str| changed.iter().any(|name| name.starts_with(part));
     assert_eq!(["embeddings", "encoder.layer.0", "encoder.layer.1", "classifier"].map(has), [false, false, true, true]);
-    desk.run("train tiny.toml --freeze-layers 3 --out deep").is_wrong_usage("3 layers are to be frozen");
+    workspace.run("train tiny.toml --freeze-layers 3 --out deep").is_wrong_usage("3 layers are to be frozen");
 }
 
 #[test]
 fn each_part_has_its_own_rate() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let one_step = |line: &str, out: &str| {
-        desk.recipe("rates.toml", line);
-        desk.run(&format!("train rates.toml --base float --max-steps 1 --overwrite --out {out}")).succeeds();
+        workspace.recipe("rates.toml", line);
+        workspace.run(&format!("train rates.toml --base float --max-steps 1 --overwrite --out {out}")).succeeds();
     };
     one_step("", "usual");
     for (line, parts) in [
@@ -83,7 +83,7 @@ fn each_part_has_its_own_rate() {
         ("layer_decay = 0.5", &["embeddings", "encoder.layer.0"]),
     ] {
         one_step(line, "other");
-        let changed = changed(&desk, ["usual", "other"]);
+        let changed = changed(&workspace, ["usual", "other"]);
         assert!(parts.iter().all(|part| changed.iter().any(|name| name.starts_with(part))), "{line}: {changed:?}");
         assert!(changed.iter().all(|name| parts.iter().any(|part| name.starts_with(part))), "{line}: {changed:?}");
     }
@@ -91,21 +91,21 @@ fn each_part_has_its_own_rate() {
 
 #[test]
 fn a_run_that_gains_nothing_stops_early() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let train = "train tiny.toml --base float --lr 1e-9 --patience 2 --out model";
-    desk.run(train).tells("stopping early");
-    assert_eq!(desk.json("model/training.json")["scores"].as_array().unwrap().len(), 3);
-    desk.run(&format!("{train} --resume")).tells("this run has finished already");
+    workspace.run(train).tells("stopping early");
+    assert_eq!(workspace.json("model/training.json")["scores"].as_array().unwrap().len(), 3);
+    workspace.run(&format!("{train} --resume")).tells("this run has finished already");
 }
 
 #[test]
 fn a_run_that_diverges_keeps_what_was_good() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     // The rate rises for as long as the run lasts, until the weights overflow.
-    desk.recipe("wild.toml", "warmup = 0.99\nweight_decay = 0.9\ncheckpoint_seconds = 0\nscore_every = 1");
-    desk.run("train wild.toml --base float --lr 1e3 --out model").fails("training diverged at step");
-    desk.run("eval definitions-dev.jsonl --model model").succeeds();
-    let bytes = std::fs::read(desk.path("model/checkpoint.safetensors")).unwrap();
+    workspace.recipe("wild.toml", "warmup = 0.99\nweight_decay = 0.9\ncheckpoint_seconds = 0\nscore_every = 1");
+    workspace.run("train wild.toml --base float --lr 1e3 --out model").fails("training diverged at step");
+    workspace.run("eval definitions-dev.jsonl --model model").succeeds();
+    let bytes = std::fs::read(workspace.path("model/checkpoint.safetensors")).unwrap();
     for (name, tensor) in safetensors::SafeTensors::deserialize(&bytes).unwrap().tensors() {
         assert!(tensor.data().as_chunks().0.iter().all(|&bytes| f32::from_le_bytes(bytes).is_finite()), "{name}");
     }
@@ -113,34 +113,37 @@ fn a_run_that_diverges_keeps_what_was_good() {
 
 #[test]
 fn a_student_learns_from_its_teacher_on_raw_text_alone() {
-    let desk = Desk::new();
-    let texts = rows(&desk.read("definitions-train.jsonl")).into_iter().map(|row| json!({"text": row["text"]}));
-    desk.write("raw.jsonl", lines(texts));
-    desk.write(
+    let workspace = Workspace::new();
+    let texts = rows(&workspace.read("definitions-train.jsonl")).into_iter().map(|row| json!({"text": row["text"]}));
+    workspace.write("raw.jsonl", lines(texts));
+    workspace.write(
         "student.toml",
-        desk.read("tiny.toml").replace("train = ", "raw = ").replace("definitions-train", "raw"),
+        workspace.read("tiny.toml").replace("train = ", "raw = ").replace("definitions-train", "raw"),
     );
-    desk.run("train student.toml --out student").is_wrong_usage("`raw` text needs a `teacher`");
+    workspace.run("train student.toml --out student").is_wrong_usage("`raw` text needs a `teacher`");
     for (head, window) in [("crf", "48"), ("softmax", "32")] {
-        desk.write("student.toml", desk.read("student.toml").replace("window = 48", &format!("window = {window}")));
-        desk.run(&format!("train student.toml --teacher tiny --layers 1 --head {head} --out {head}")).succeeds();
-        assert!(desk.f1(head) > 0.85, "{head}: {}", desk.f1(head));
+        workspace.write(
+            "student.toml",
+            workspace.read("student.toml").replace("window = 48", &format!("window = {window}")),
+        );
+        workspace.run(&format!("train student.toml --teacher tiny --layers 1 --head {head} --out {head}")).succeeds();
+        assert!(workspace.f1(head) > 0.85, "{head}: {}", workspace.f1(head));
     }
 }
 
 #[test]
 fn a_teacher_outvotes_wrong_labels_by_its_weight() {
-    let desk = Desk::new();
-    let mut unmarked = rows(&desk.read("definitions-train.jsonl"));
+    let workspace = Workspace::new();
+    let mut unmarked = rows(&workspace.read("definitions-train.jsonl"));
     unmarked.iter_mut().for_each(|row| row["spans"] = json!([]));
-    desk.write("unmarked.jsonl", lines(unmarked));
+    workspace.write("unmarked.jsonl", lines(unmarked));
     let found = |weight: f32| {
-        desk.recipe("taught.toml", &format!("teacher_weight = {weight}\nscore_every = 1000"));
-        desk.run(
+        workspace.recipe("taught.toml", &format!("teacher_weight = {weight}\nscore_every = 1000"));
+        workspace.run(
             "train taught.toml --base float --teacher float --train unmarked.jsonl --epochs 2 --overwrite --out model",
         )
         .succeeds();
-        terms(&desk.pipe(DEFINITION, "tag --model model --format jsonl").json())
+        terms(&workspace.pipe(DEFINITION, "tag --model model --format jsonl").json())
     };
     assert_eq!(found(0.9), ["bipartite"]);
     assert!(found(0.1).is_empty());
@@ -148,39 +151,39 @@ fn a_teacher_outvotes_wrong_labels_by_its_weight() {
 
 #[test]
 fn feed_forward_blocks_can_be_narrowed() {
-    let desk = Desk::new();
-    let width = desk.json("float/manifest.json")["encoder"]["intermediate_size"].as_u64().unwrap();
+    let workspace = Workspace::new();
+    let width = workspace.json("float/manifest.json")["encoder"]["intermediate_size"].as_u64().unwrap();
     let train = |units: u64| {
-        desk.recipe("narrow.toml", &format!("intermediate_size = {units}"));
-        desk.run(&format!("train narrow.toml --base float --max-steps 1 --lr 1e-9 --out m{units}"))
+        workspace.recipe("narrow.toml", &format!("intermediate_size = {units}"));
+        workspace.run(&format!("train narrow.toml --base float --max-steps 1 --lr 1e-9 --out m{units}"))
     };
     // With every unit kept, they only change places.
     train(width).succeeds();
-    assert_eq!(desk.f1(&format!("m{width}")), desk.f1("float"));
+    assert_eq!(workspace.f1(&format!("m{width}")), workspace.f1("float"));
     train(width / 2).succeeds();
-    assert_eq!(desk.json(&format!("m{}/manifest.json", width / 2))["encoder"]["intermediate_size"], width / 2);
+    assert_eq!(workspace.json(&format!("m{}/manifest.json", width / 2))["encoder"]["intermediate_size"], width / 2);
     train(width + 4).is_wrong_usage("has no feed-forward blocks of");
 }
 
 #[test]
 fn a_teacher_must_fit_its_student() {
-    let desk = Desk::new();
-    let train = |flags: &str| desk.run(&format!("train tiny.toml --out model {flags}"));
+    let workspace = Workspace::new();
+    let train = |flags: &str| workspace.run(&format!("train tiny.toml --out model {flags}"));
     train("--teacher tiny-bert").fails("tiny-bert: a teacher must be a model that tags");
     train("--teacher float --rename TERM=WORD").is_wrong_usage("the teacher has no label WORD, only TERM");
-    desk.recipe("plain.toml", "text_rules = 'plain'");
-    desk.run("train plain.toml --teacher float --out model").fails("they need the same text_rules");
+    workspace.recipe("plain.toml", "text_rules = 'plain'");
+    workspace.run("train plain.toml --teacher float --out model").fails("they need the same text_rules");
 }
 
 #[test]
 fn masked_tokens_adapt_an_encoder_that_then_serves_as_a_base() {
-    let desk = Desk::new();
-    let texts = rows(&desk.read("definitions-train.jsonl"));
-    desk.write("field.txt", Vec::from_iter(texts.iter().map(|row| row["text"].as_str().unwrap())).join("\n\n"));
+    let workspace = Workspace::new();
+    let texts = rows(&workspace.read("definitions-train.jsonl"));
+    workspace.write("field.txt", Vec::from_iter(texts.iter().map(|row| row["text"].as_str().unwrap())).join("\n\n"));
     let adapt = |base: &str, out: &str| {
-        let ran =
-            desk.run(&format!("train --task mlm --base {base} --train field.txt --epochs 6 --lr 5e-3 --out {out}"));
-        let record = desk.json(&format!("{out}/training.json"));
+        let ran = workspace
+            .run(&format!("train --task mlm --base {base} --train field.txt --epochs 6 --lr 5e-3 --out {out}"));
+        let record = workspace.json(&format!("{out}/training.json"));
         let scores = record["scores"].as_array().unwrap().iter().map(|scoring| scoring["score"].as_f64().unwrap());
         let [before, after] = [record["before"].as_f64().unwrap(), scores.fold(f64::MAX, f64::min)];
         assert_eq!(ran.succeeds(), format!("dev perplexity {after:.3}, from {before:.3} before training\n"));
@@ -190,7 +193,7 @@ fn masked_tokens_adapt_an_encoder_that_then_serves_as_a_base() {
     assert!(after < before / 3.0, "{before}, then {after}");
     assert_eq!(adapt("adapted", "further")[0], after);
 
-    desk.run("tag --text word --model adapted").fails("definienda train --base");
-    desk.run("train tiny.toml --base adapted --out tagger").succeeds();
-    assert!(desk.f1("tagger") > 0.9);
+    workspace.run("tag --text word --model adapted").fails("definienda train --base");
+    workspace.run("train tiny.toml --base adapted --out tagger").succeeds();
+    assert!(workspace.f1("tagger") > 0.9);
 }

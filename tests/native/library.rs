@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::support::{DEFINITION, Desk, assert_batching_changes_nothing, assert_found_amid, found, load, seeded};
+use crate::support::{DEFINITION, Workspace, assert_batching_changes_nothing, assert_found_amid, found, load, seeded};
 
 const FILLER: &str = "The proof is left to the reader.";
 
@@ -27,12 +27,12 @@ static SPOTTERS: LazyLock<[Model; 3]> = LazyLock::new(|| {
         });
         format!("{},{}\n", words.join(" "), labels.collect::<String>())
     });
-    let desk = Desk::new();
-    desk.write("jumble.csv", "sentence,word_labels\n".to_owned() + &passages.collect::<String>());
-    desk.run("train tiny.toml --train jumble.csv --dev jumble.csv --epochs 3 --out spotter").succeeds();
+    let workspace = Workspace::new();
+    workspace.write("jumble.csv", "sentence,word_labels\n".to_owned() + &passages.collect::<String>());
+    workspace.run("train tiny.toml --train jumble.csv --dev jumble.csv --epochs 3 --out spotter").succeeds();
     [48, 64, 24].map(|window| {
-        desk.edit_json("spotter/manifest.json", |manifest| manifest["window"] = window.into());
-        load(desk.path("spotter")).unwrap()
+        workspace.edit_json("spotter/manifest.json", |manifest| manifest["window"] = window.into());
+        load(workspace.path("spotter")).unwrap()
     })
 });
 
@@ -61,7 +61,7 @@ fn a_term_across_a_windows_edge_stays_whole() {
 
 #[test]
 fn a_passage_gives_the_same_alone_and_in_a_batch() {
-    assert_batching_changes_nothing(&load(Desk::new().path("tiny")).unwrap());
+    assert_batching_changes_nothing(&load(Workspace::new().path("tiny")).unwrap());
 }
 
 #[test]
@@ -72,15 +72,15 @@ fn offsets_are_right_after_an_enormous_word() {
 
 #[test]
 fn errors_have_a_kind() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let kind = |device, min_score| {
         let mut options = Options::default();
         (options.device, options.min_score) = (device, min_score);
-        Model::load(desk.path("tiny"), options).unwrap_err().kind()
+        Model::load(workspace.path("tiny"), options).unwrap_err().kind()
     };
     assert_eq!(kind(Device::Cuda(99), None), ErrorKind::Device);
     assert_eq!(kind(Device::Cpu, Some(f32::NAN)), ErrorKind::Usage);
-    assert_eq!(load(desk.path("absent")).unwrap_err().kind(), ErrorKind::Model);
+    assert_eq!(load(workspace.path("absent")).unwrap_err().kind(), ErrorKind::Model);
     assert_eq!(SPOTTER.tag(&" ".repeat(17 << 20)).unwrap_err().kind(), ErrorKind::Input);
 }
 

@@ -4,28 +4,28 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::Desk;
+use crate::support::Workspace;
 
-fn listed_file(desk: &Desk, index: usize) -> String {
-    format!("tiny/{}", desk.json("tiny/manifest.json")["files"][index]["name"].as_str().unwrap())
+fn listed_file(workspace: &Workspace, index: usize) -> String {
+    format!("tiny/{}", workspace.json("tiny/manifest.json")["files"][index]["name"].as_str().unwrap())
 }
 
 #[test]
 fn info_describes_the_model() {
-    let desk = Desk::new();
-    let info = desk.run("info --model tiny --json").json();
+    let workspace = Workspace::new();
+    let info = workspace.run("info --model tiny --json").json();
     let facts = json!({"task": "tag", "labels": ["TERM"], "layers": 2, "hidden_size": 32, "bits": 4, "window": 48});
     for (name, fact) in facts.as_object().unwrap() {
         assert_eq!(info[name], *fact, "{name}");
     }
-    assert!(desk.run("info --model tiny").succeeds().contains("\nhidden_size        32\n"));
+    assert!(workspace.run("info --model tiny").succeeds().contains("\nhidden_size        32\n"));
 }
 
 #[test]
 fn a_missing_cut_off_or_wrong_file_is_named() {
-    let desk = Desk::new();
-    for file in [0, 1].map(|index| listed_file(&desk, index)) {
-        let whole = fs::read(desk.path(&file)).unwrap();
+    let workspace = Workspace::new();
+    for file in [0, 1].map(|index| listed_file(&workspace, index)) {
+        let whole = fs::read(workspace.path(&file)).unwrap();
         let mut flipped = whole.clone();
         *flipped.last_mut().unwrap() ^= 1;
         for (bytes, cause) in [
@@ -35,27 +35,27 @@ fn a_missing_cut_off_or_wrong_file_is_named() {
             (&whole.repeat(2), "the wrong file: it has more than"),
             (b"<!DOCTYPE html><title>Not found</title>", "this is an HTML page"),
         ] {
-            desk.write(&file, bytes);
-            desk.run("tag --model tiny").fails(&format!("{file}: {cause}"));
+            workspace.write(&file, bytes);
+            workspace.run("tag --model tiny").fails(&format!("{file}: {cause}"));
         }
-        fs::remove_file(desk.path(&file)).unwrap();
+        fs::remove_file(workspace.path(&file)).unwrap();
         for command in
             ["tag --model", "info --model", "quantize --bits 8 --out new", "train tiny.toml --out new --base"]
         {
-            desk.run(&format!("{command} tiny")).fails(&format!("{file}: the file is missing"));
+            workspace.run(&format!("{command} tiny")).fails(&format!("{file}: the file is missing"));
         }
-        desk.write(&file, whole);
+        workspace.write(&file, whole);
     }
-    assert!(!desk.path("new").exists());
+    assert!(!workspace.path("new").exists());
 }
 
 #[test]
 fn a_wrong_manifest_is_named() {
-    let desk = Desk::new();
-    let whole = desk.read("tiny/manifest.json");
-    let fails = |cause| desk.run("tag --model tiny").fails(&format!("tiny/manifest.json: {cause}"));
+    let workspace = Workspace::new();
+    let whole = workspace.read("tiny/manifest.json");
+    let fails = |cause| workspace.run("tag --model tiny").fails(&format!("tiny/manifest.json: {cause}"));
     for (text, cause) in [(&whole[..200], "the file is cut off"), ("{\"name\": \"An app\"}", "not the manifest of a")] {
-        desk.write("tiny/manifest.json", text);
+        workspace.write("tiny/manifest.json", text);
         fails(cause);
     }
     for (key, value, cause) in [
@@ -72,23 +72,23 @@ fn a_wrong_manifest_is_named() {
     ] {
         let mut manifest: Value = whole.parse().unwrap();
         *manifest.pointer_mut(key).unwrap() = value;
-        desk.write("tiny/manifest.json", manifest.to_string());
+        workspace.write("tiny/manifest.json", manifest.to_string());
         fails(cause);
     }
 }
 
 #[test]
 fn a_path_that_is_no_model_is_named() {
-    let desk = Desk::new();
-    desk.run("tag --model ./absent").fails("./absent: there is no such folder");
-    desk.run("tag --model scores/absent").fails("scores/absent: there is no such folder\n");
-    desk.run("tag --model scores").fails("scores: the folder holds no model");
-    desk.run("tag --model tiny/manifest.json").fails("tiny/manifest.json: this is a file");
+    let workspace = Workspace::new();
+    workspace.run("tag --model ./absent").fails("./absent: there is no such folder");
+    workspace.run("tag --model scores/absent").fails("scores/absent: there is no such folder\n");
+    workspace.run("tag --model scores").fails("scores: the folder holds no model");
+    workspace.run("tag --model tiny/manifest.json").fails("tiny/manifest.json: this is a file");
 }
 
 #[test]
 fn a_model_that_gets_its_own_probe_wrong_is_not_used() {
-    let desk = Desk::new();
-    desk.edit_json("tiny/manifest.json", |manifest| manifest["probe"]["emissions"][0] = json!(100));
-    desk.run("tag --model tiny").fails("tiny: it gives wrong results");
+    let workspace = Workspace::new();
+    workspace.edit_json("tiny/manifest.json", |manifest| manifest["probe"]["emissions"][0] = json!(100));
+    workspace.run("tag --model tiny").fails("tiny: it gives wrong results");
 }

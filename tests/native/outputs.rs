@@ -7,7 +7,7 @@ use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink
 use std::process::{Child, Command, Stdio};
 use std::thread;
 
-use crate::support::{Desk, run};
+use crate::support::{Workspace, run};
 
 const ROW: &str = r#"{"text":"A ring has a product.","spans":[{"start":2,"end":6,"text":"ring","label":"TERM"}]}"#;
 const CHAPTER: &str = r"\begin{definition}A \emph{ring} is a group that also has a product.\end{definition}";
@@ -17,60 +17,61 @@ const IS_INPUT: &str = "this is read as input";
 const IN_USE: &str = "another run is writing to this folder";
 
 /// Adds a corpus as a file, as a brat folder and as LaTeX.
-fn with_corpora(desk: Desk) -> Desk {
-    desk.write("in.jsonl", format!("{ROW}\n"));
-    desk.write("brat/a.txt", "A ring has a product.");
-    desk.write("brat/a.ann", "T1\tTERM 2 6\tring\n");
-    desk.write("book/one.tex", CHAPTER);
-    desk.write("book/two.tex", CHAPTER.replace("ring", "field"));
-    desk
+fn with_corpora(workspace: Workspace) -> Workspace {
+    workspace.write("in.jsonl", format!("{ROW}\n"));
+    workspace.write("brat/a.txt", "A ring has a product.");
+    workspace.write("brat/a.ann", "T1\tTERM 2 6\tring\n");
+    workspace.write("book/one.tex", CHAPTER);
+    workspace.write("book/two.tex", CHAPTER.replace("ring", "field"));
+    workspace
 }
 
 /// Mode, owner and group.
-fn access(desk: &Desk, path: &str) -> (u32, u32, u32) {
-    let file = desk.path(path).metadata().unwrap();
+fn access(workspace: &Workspace, path: &str) -> (u32, u32, u32) {
+    let file = workspace.path(path).metadata().unwrap();
     (file.mode() & 0o777, file.uid(), file.gid())
 }
 
 /// Gives what it has set. Only root can change the owner.
-fn restrict(desk: &Desk, path: &str, mode: u32) -> (u32, u32, u32) {
-    fs::set_permissions(desk.path(path), PermissionsExt::from_mode(mode)).unwrap();
-    let _ = chown(desk.path(path), Some(1234), Some(5678));
-    access(desk, path)
+fn restrict(workspace: &Workspace, path: &str, mode: u32) -> (u32, u32, u32) {
+    fs::set_permissions(workspace.path(path), PermissionsExt::from_mode(mode)).unwrap();
+    let _ = chown(workspace.path(path), Some(1234), Some(5678));
+    access(workspace, path)
 }
 
-fn make_pipe(desk: &Desk, name: &str) {
-    run(Command::new("mkfifo").arg(desk.path(name))).succeeds();
+fn make_pipe(workspace: &Workspace, name: &str) {
+    run(Command::new("mkfifo").arg(workspace.path(name))).succeeds();
 }
 
 #[test]
 fn no_name_of_an_input_is_written_to() {
-    let desk = with_corpora(Desk::empty());
-    symlink("in.jsonl", desk.path("soft.jsonl")).unwrap();
-    fs::hard_link(desk.path("in.jsonl"), desk.path("hard.jsonl")).unwrap();
-    fs::hard_link(desk.path("book/one.tex"), desk.path("chapter.jsonl")).unwrap();
-    desk.write("dataset_info.json", "{}");
-    let before = desk.files("");
+    let workspace = with_corpora(Workspace::empty());
+    symlink("in.jsonl", workspace.path("soft.jsonl")).unwrap();
+    fs::hard_link(workspace.path("in.jsonl"), workspace.path("hard.jsonl")).unwrap();
+    fs::hard_link(workspace.path("book/one.tex"), workspace.path("chapter.jsonl")).unwrap();
+    workspace.write("dataset_info.json", "{}");
+    let before = workspace.files("");
     for name in ["in.jsonl", "book/../in.jsonl", "soft.jsonl", "hard.jsonl", "dataset_info.json"] {
         for command in ["convert in.jsonl", "convert soft.jsonl", &format!("{EVAL} --csv"), &format!("{EVAL} --errors")]
         {
-            desk.run(&format!("{command} {name} --overwrite")).is_wrong_usage(&format!("{name}: {IS_INPUT}"));
+            workspace.run(&format!("{command} {name} --overwrite")).is_wrong_usage(&format!("{name}: {IS_INPUT}"));
         }
     }
-    desk.run("harvest book/one.tex --out chapter.jsonl --overwrite").is_wrong_usage(IS_INPUT);
-    desk.run("harvest book --out chapter.jsonl --overwrite").is_wrong_usage(IS_INPUT);
-    desk.run("eval brat/a.ann --predictions in.jsonl --csv brat/a.txt --overwrite").is_wrong_usage(IS_INPUT);
-    run(desk.command("convert - in.jsonl").stdin(File::open(desk.path("in.jsonl")).unwrap())).is_wrong_usage(IS_INPUT);
-    assert_eq!(desk.files(""), before);
+    workspace.run("harvest book/one.tex --out chapter.jsonl --overwrite").is_wrong_usage(IS_INPUT);
+    workspace.run("harvest book --out chapter.jsonl --overwrite").is_wrong_usage(IS_INPUT);
+    workspace.run("eval brat/a.ann --predictions in.jsonl --csv brat/a.txt --overwrite").is_wrong_usage(IS_INPUT);
+    run(workspace.command("convert - in.jsonl").stdin(File::open(workspace.path("in.jsonl")).unwrap()))
+        .is_wrong_usage(IS_INPUT);
+    assert_eq!(workspace.files(""), before);
 }
 
 #[test]
 fn no_model_is_replaced_by_one_that_is_made_from_it() {
-    let desk = Desk::new();
-    symlink("float", desk.path("alias")).unwrap();
-    desk.recipe("sweep.toml", "[sweep]\nbase = ['tiny', 'cells/cell-002']");
-    desk.run("quantize float --bits 8 --out cells/cell-002").succeeds();
-    let before = desk.files("");
+    let workspace = Workspace::new();
+    symlink("float", workspace.path("alias")).unwrap();
+    workspace.recipe("sweep.toml", "[sweep]\nbase = ['tiny', 'cells/cell-002']");
+    workspace.run("quantize float --bits 8 --out cells/cell-002").succeeds();
+    let before = workspace.files("");
     for command in [
         "quantize float --bits 4 --out alias",
         "calibrate float definitions-dev.jsonl --out float",
@@ -80,21 +81,21 @@ fn no_model_is_replaced_by_one_that_is_made_from_it() {
         "train sweep.toml --out cells",
         "eval definitions-dev.jsonl --model float --csv float/manifest.json",
     ] {
-        desk.run(&format!("{command} --overwrite")).is_wrong_usage(IS_INPUT);
+        workspace.run(&format!("{command} --overwrite")).is_wrong_usage(IS_INPUT);
     }
-    assert!(desk.files("") == before);
+    assert!(workspace.files("") == before);
 
     // These replace nothing that they read.
-    desk.run("export float --out float").succeeds();
-    desk.run("eval definitions-dev.jsonl --model float --csv float/dev.csv").succeeds();
+    workspace.run("export float --out float").succeeds();
+    workspace.run("eval definitions-dev.jsonl --model float --csv float/dev.csv").succeeds();
 }
 
 #[test]
 fn a_run_replaces_nothing_that_it_reads() {
-    let desk = Desk::new();
-    desk.write("work/training.json", desk.read("definitions-dev.jsonl"));
-    desk.write("work/report.html", "train = '../definitions-dev.jsonl'");
-    let before = desk.files("work");
+    let workspace = Workspace::new();
+    workspace.write("work/training.json", workspace.read("definitions-dev.jsonl"));
+    workspace.write("work/report.html", "train = '../definitions-dev.jsonl'");
+    let before = workspace.files("work");
     for arguments in [
         "tiny.toml --train work/training.json",
         "tiny.toml --dev work/training.json",
@@ -104,34 +105,34 @@ fn a_run_replaces_nothing_that_it_reads() {
         "work/report.html",
         "work/report.html --folds 2",
     ] {
-        desk.run(&format!("train {arguments} --out work --overwrite")).is_wrong_usage(IS_INPUT);
+        workspace.run(&format!("train {arguments} --out work --overwrite")).is_wrong_usage(IS_INPUT);
     }
-    assert!(desk.files("work") == before);
+    assert!(workspace.files("work") == before);
 }
 
 #[test]
 fn in_a_corpus_folder_only_earlier_output_is_replaced() {
-    let desk = with_corpora(Desk::empty());
+    let workspace = with_corpora(Workspace::empty());
     for command in ["harvest book --out book/", "convert brat brat/", "eval brat --predictions brat --csv brat/"] {
         let folder = command.rsplit(' ').next().unwrap();
         let mine = r#"{"text":"Labelled by hand.","spans":[]}"#;
-        desk.write(format!("{folder}mine.jsonl"), mine);
-        desk.run(&format!("{command}mine.jsonl --overwrite")).is_wrong_usage("with all of the folder");
-        assert_eq!(desk.read(&format!("{folder}mine.jsonl")), mine);
+        workspace.write(format!("{folder}mine.jsonl"), mine);
+        workspace.run(&format!("{command}mine.jsonl --overwrite")).is_wrong_usage("with all of the folder");
+        assert_eq!(workspace.read(&format!("{folder}mine.jsonl")), mine);
 
         let name = if command.starts_with("eval") { "scores.csv" } else { "all.jsonl" };
-        desk.run(&format!("{command}{name}")).succeeds();
-        let earlier = desk.read(&format!("{folder}{name}"));
-        desk.write("book/one.tex", CHAPTER.replace("ring", "rng"));
-        desk.write("brat/a.ann", desk.read("brat/a.ann").replace("TERM", "TERMS"));
-        desk.run(&format!("{command}{name}")).succeeds();
-        assert_ne!(desk.read(&format!("{folder}{name}")), earlier);
+        workspace.run(&format!("{command}{name}")).succeeds();
+        let earlier = workspace.read(&format!("{folder}{name}"));
+        workspace.write("book/one.tex", CHAPTER.replace("ring", "rng"));
+        workspace.write("brat/a.ann", workspace.read("brat/a.ann").replace("TERM", "TERMS"));
+        workspace.run(&format!("{command}{name}")).succeeds();
+        assert_ne!(workspace.read(&format!("{folder}{name}")), earlier);
     }
 }
 
 #[test]
 fn a_file_of_another_kind_is_replaced_only_on_request() {
-    let desk = with_corpora(Desk::empty());
+    let workspace = with_corpora(Workspace::empty());
     let (scores, errors) = (format!("{EVAL} --csv"), format!("{EVAL} --errors"));
     for (command, name, content) in [
         ("harvest book --out", "intro.tex", CHAPTER),
@@ -143,34 +144,37 @@ fn a_file_of_another_kind_is_replaced_only_on_request() {
         (&scores, "corpus.csv", "sentence,word_labels\nA ring,O B-TERM\n"),
         (&errors, "other.jsonl", ROW),
     ] {
-        desk.write(name, content);
-        desk.run(&format!("{command} {name}")).fails(&format!("{name}: this file is of another kind"));
-        assert_eq!(desk.read(name), content);
-        desk.run(&format!("{command} {name} --overwrite")).succeeds();
-        assert_ne!(desk.read(name), content);
-        desk.run(&format!("{command} {name}")).succeeds();
+        workspace.write(name, content);
+        workspace.run(&format!("{command} {name}")).fails(&format!("{name}: this file is of another kind"));
+        assert_eq!(workspace.read(name), content);
+        workspace.run(&format!("{command} {name} --overwrite")).succeeds();
+        assert_ne!(workspace.read(name), content);
+        workspace.run(&format!("{command} {name}")).succeeds();
     }
-    desk.run("convert in.jsonl brat/a.txt").fails("brat/a.txt: this file is of another kind");
+    workspace.run("convert in.jsonl brat/a.txt").fails("brat/a.txt: this file is of another kind");
 }
 
 #[test]
 fn a_command_writes_over_its_own_file_under_any_name() {
-    let desk = with_corpora(Desk::empty());
-    desk.write("bare.jsonl", r#"{"text":"A ring."}"#);
-    desk.write("tree.jsonl", r#"{"text":"A B-tree","spans":[{"start":2,"end":8,"label":"TERM"}]}"#);
+    let workspace = with_corpora(Workspace::empty());
+    workspace.write("bare.jsonl", r#"{"text":"A ring."}"#);
+    workspace.write("tree.jsonl", r#"{"text":"A B-tree","spans":[{"start":2,"end":8,"label":"TERM"}]}"#);
     for format in ["jsonl", "huggingface", "csv", "tsv", "conll", "html", "text"] {
         let name = format!("{format}.out");
-        desk.write(&name, "");
+        workspace.write(&name, "");
         for input in ["in", "bare", "tree", "in"] {
-            desk.run(&format!("convert {input}.jsonl {name} --to {format}")).succeeds();
-            assert_eq!(desk.read(&name), desk.run(&format!("convert {input}.jsonl - --to {format}")).succeeds());
+            workspace.run(&format!("convert {input}.jsonl {name} --to {format}")).succeeds();
+            assert_eq!(
+                workspace.read(&name),
+                workspace.run(&format!("convert {input}.jsonl - --to {format}")).succeeds()
+            );
         }
     }
 }
 
 #[test]
 fn in_an_output_folder_the_users_files_stay() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let (train, folds) = (TRAIN.to_owned(), format!("{TRAIN} --folds 2"));
     let names = ["training.json", "results.json", "scores.csv", "report.html", "checkpoint.safetensors"];
     let others = [
@@ -182,27 +186,27 @@ fn in_an_output_folder_the_users_files_stay() {
     ];
     for (number, (command, name)) in names.map(|name| (&train[..], name)).into_iter().chain(others).enumerate() {
         let out = format!("out-{number}");
-        desk.write(format!("{out}/{name}"), r#"{"version": "mine"}"#);
-        let before = desk.files(&out);
-        let ran = desk.run(&format!("{command} --out {out}"));
+        workspace.write(format!("{out}/{name}"), r#"{"version": "mine"}"#);
+        let before = workspace.files(&out);
+        let ran = workspace.run(&format!("{command} --out {out}"));
         ran.fails(&format!("{out}/{name}: this command did not write this file"));
-        assert!(ran.err.lines().count() == 1 && desk.files(&out) == before, "{}", ran.err);
-        desk.run(&format!("{command} --out {out} --overwrite")).succeeds();
-        assert!(desk.files(&out).values().all(|bytes| !bytes.ends_with(b"\"mine\"}")));
+        assert!(ran.err.lines().count() == 1 && workspace.files(&out) == before, "{}", ran.err);
+        workspace.run(&format!("{command} --out {out} --overwrite")).succeeds();
+        assert!(workspace.files(&out).values().all(|bytes| !bytes.ends_with(b"\"mine\"}")));
     }
 
-    desk.write("cells/cell-002", "mine");
-    desk.run(&format!("{folds} --out cells")).is_wrong_usage("cells/cell-002: this is a file");
-    assert!(!desk.path("cells/cell-001").exists());
-    desk.write("out-5/scores.csv", "mine");
-    desk.run(&format!("{folds} --out out-5 --summarize")).fails("out-5/scores.csv: this command did not write");
-    desk.write("float/report.html", "mine");
-    desk.run("train tiny.toml --out float --resume").fails("float/report.html: this command did not write");
+    workspace.write("cells/cell-002", "mine");
+    workspace.run(&format!("{folds} --out cells")).is_wrong_usage("cells/cell-002: this is a file");
+    assert!(!workspace.path("cells/cell-001").exists());
+    workspace.write("out-5/scores.csv", "mine");
+    workspace.run(&format!("{folds} --out out-5 --summarize")).fails("out-5/scores.csv: this command did not write");
+    workspace.write("float/report.html", "mine");
+    workspace.run("train tiny.toml --out float --resume").fails("float/report.html: this command did not write");
 }
 
 #[test]
 fn names_that_only_look_like_ours_are_left_alone() {
-    let desk = with_corpora(Desk::new());
+    let workspace = with_corpora(Workspace::new());
     let names = [
         "all.csv.partial",
         "manifest.json.partial",
@@ -210,106 +214,108 @@ fn names_that_only_look_like_ours_are_left_alone() {
         "export.partial/notes.txt",
         "weights-0123456789ab.safetensors",
     ];
-    names.iter().for_each(|name| desk.write(format!("out/{name}"), "mine"));
+    names.iter().for_each(|name| workspace.write(format!("out/{name}"), "mine"));
     for command in ["convert in.jsonl out/all.csv", &format!("{TRAIN} --out out"), "export float --out out"] {
-        desk.run(command).succeeds();
+        workspace.run(command).succeeds();
     }
-    names.iter().for_each(|name| assert_eq!(desk.read(&format!("out/{name}")), "mine"));
+    names.iter().for_each(|name| assert_eq!(workspace.read(&format!("out/{name}")), "mine"));
 
     let longest = format!("{}.csv", "a".repeat(251));
-    desk.run(&format!("convert in.jsonl {longest}")).succeeds();
-    assert_eq!(desk.read(&longest), desk.read("out/all.csv"));
+    workspace.run(&format!("convert in.jsonl {longest}")).succeeds();
+    assert_eq!(workspace.read(&longest), workspace.read("out/all.csv"));
 }
 
 #[test]
 fn an_impossible_output_is_refused_before_anything_is_read() {
-    let desk = Desk::empty();
-    desk.write("folder/file", "mine");
+    let workspace = Workspace::empty();
+    workspace.write("folder/file", "mine");
     let eval = "eval absent.jsonl --model absent/";
-    desk.run(&format!("{eval} --csv missing/a.csv")).fails("missing/a.csv: No such file");
-    desk.run(&format!("{eval} --csv folder")).is_wrong_usage("folder: this is a folder");
-    desk.run(&format!("{eval} --csv a.csv --errors folder/../a.csv")).is_wrong_usage("two outputs");
-    desk.run("harvest absent --out folder/file").fails("folder/file: this file is of another kind");
+    workspace.run(&format!("{eval} --csv missing/a.csv")).fails("missing/a.csv: No such file");
+    workspace.run(&format!("{eval} --csv folder")).is_wrong_usage("folder: this is a folder");
+    workspace.run(&format!("{eval} --csv a.csv --errors folder/../a.csv")).is_wrong_usage("two outputs");
+    workspace.run("harvest absent --out folder/file").fails("folder/file: this file is of another kind");
     for command in ["train --train absent --out", "quantize absent/ --bits 4 --out", "convert absent --to brat"] {
-        desk.run(&format!("{command} folder/file")).is_wrong_usage("folder/file: this is a file");
+        workspace.run(&format!("{command} folder/file")).is_wrong_usage("folder/file: this is a file");
     }
-    desk.run("train --train absent --out new/model").fails("absent: No such file");
-    assert!(desk.files("").len() == 1 && !desk.path("new").exists());
+    workspace.run("train --train absent --out new/model").fails("absent: No such file");
+    assert!(workspace.files("").len() == 1 && !workspace.path("new").exists());
 }
 
 #[test]
 fn a_replaced_file_keeps_its_mode_and_owner() {
-    let desk = with_corpora(Desk::empty());
+    let workspace = with_corpora(Workspace::empty());
     let scores = format!("{EVAL} --csv");
     for (command, name, mode) in
         [("convert in.jsonl", "a.conll", 0o600), ("harvest book --out", "a.jsonl", 0o664), (&scores, "a.csv", 0o440)]
     {
-        desk.write(name, "earlier");
-        let earlier = restrict(&desk, name, mode);
-        desk.run(&format!("{command} {name}")).succeeds();
-        assert!(access(&desk, name) == earlier && desk.read(name) != "earlier", "{name}");
+        workspace.write(name, "earlier");
+        let earlier = restrict(&workspace, name, mode);
+        workspace.run(&format!("{command} {name}")).succeeds();
+        assert!(access(&workspace, name) == earlier && workspace.read(name) != "earlier", "{name}");
     }
-    fs::create_dir(desk.path("empty")).unwrap();
-    let earlier = restrict(&desk, "empty", 0o750);
-    desk.run("convert in.jsonl empty --to brat").succeeds();
-    assert_eq!((access(&desk, "empty"), desk.files("empty").len()), (earlier, 2));
+    fs::create_dir(workspace.path("empty")).unwrap();
+    let earlier = restrict(&workspace, "empty", 0o750);
+    workspace.run("convert in.jsonl empty --to brat").succeeds();
+    assert_eq!((access(&workspace, "empty"), workspace.files("empty").len()), (earlier, 2));
 }
 
 #[test]
 fn a_replaced_model_is_as_private_as_it_was() {
-    let desk = Desk::new();
-    desk.run("export tiny --out exported").succeeds();
+    let workspace = Workspace::new();
+    workspace.run("export tiny --out exported").succeeds();
     for (command, out) in [(TRAIN, "float"), ("quantize float --bits 8", "tiny"), ("export float", "exported")] {
-        let paths = || Vec::from_iter(desk.files(out).into_keys().map(|name| format!("{out}/{}", name.display())));
+        let paths = || Vec::from_iter(workspace.files(out).into_keys().map(|name| format!("{out}/{}", name.display())));
         let modes = [0o600, 0o640].into_iter().cycle();
-        let earlier = Vec::from_iter(paths().iter().zip(modes).map(|(path, mode)| restrict(&desk, path, mode)));
-        desk.run(&format!("{command} --out {out} --overwrite")).succeeds();
-        assert_eq!(Vec::from_iter(paths().iter().map(|path| access(&desk, path))), earlier, "{command}");
+        let earlier = Vec::from_iter(paths().iter().zip(modes).map(|(path, mode)| restrict(&workspace, path, mode)));
+        workspace.run(&format!("{command} --out {out} --overwrite")).succeeds();
+        assert_eq!(Vec::from_iter(paths().iter().map(|path| access(&workspace, path))), earlier, "{command}");
     }
 }
 
 #[test]
 fn pipes_and_devices_are_written_to() {
-    let desk = with_corpora(Desk::empty());
-    make_pipe(&desk, "pipe");
-    desk.run(&format!("{EVAL} --csv scores.csv")).succeeds();
-    let (row, scores) = (desk.read("in.jsonl"), desk.read("scores.csv"));
+    let workspace = with_corpora(Workspace::empty());
+    make_pipe(&workspace, "pipe");
+    workspace.run(&format!("{EVAL} --csv scores.csv")).succeeds();
+    let (row, scores) = (workspace.read("in.jsonl"), workspace.read("scores.csv"));
     for (command, expected) in [("convert in.jsonl", &row), (&format!("{EVAL} --csv"), &scores)] {
-        let pipe = desk.path("pipe");
+        let pipe = workspace.path("pipe");
         let reader = thread::spawn(|| fs::read_to_string(pipe).unwrap());
-        desk.run(&format!("{command} pipe")).succeeds();
-        assert!(desk.path("pipe").metadata().unwrap().file_type().is_fifo());
+        workspace.run(&format!("{command} pipe")).succeeds();
+        assert!(workspace.path("pipe").metadata().unwrap().file_type().is_fifo());
         assert_eq!(&reader.join().unwrap(), expected);
     }
 
     // Through a link of the test's own, so that a fault here could not replace the system's.
-    symlink("/dev/fd/1", desk.path("stdout")).unwrap();
-    assert_eq!(desk.run("convert in.jsonl stdout").succeeds(), row);
-    let mut log = File::create(desk.path("log")).unwrap();
+    symlink("/dev/fd/1", workspace.path("stdout")).unwrap();
+    assert_eq!(workspace.run("convert in.jsonl stdout").succeeds(), row);
+    let mut log = File::create(workspace.path("log")).unwrap();
     log.write_all(b"before\n").unwrap();
-    run(desk.command(&format!("{EVAL} --csv stdout")).stdout(log)).succeeds();
-    assert_eq!(desk.read("log"), format!("before\n{scores}{}", desk.run(EVAL).succeeds()));
+    run(workspace.command(&format!("{EVAL} --csv stdout")).stdout(log)).succeeds();
+    assert_eq!(workspace.read("log"), format!("before\n{scores}{}", workspace.run(EVAL).succeeds()));
 }
 
 #[test]
 fn a_link_that_is_named_is_followed_and_one_in_a_folder_is_not() {
-    let desk = with_corpora(Desk::new());
-    symlink("book/latest.jsonl", desk.path("link.jsonl")).unwrap();
+    let workspace = with_corpora(Workspace::new());
+    symlink("book/latest.jsonl", workspace.path("link.jsonl")).unwrap();
     for input in ["brat", "in.jsonl"] {
-        desk.run(&format!("convert {input} link.jsonl")).succeeds();
+        workspace.run(&format!("convert {input} link.jsonl")).succeeds();
     }
-    assert!(desk.path("link.jsonl").is_symlink() && desk.read("book/latest.jsonl") == desk.read("in.jsonl"));
-    symlink("book/one.tex", desk.path("disguised.jsonl")).unwrap();
-    desk.run("convert in.jsonl disguised.jsonl").fails("of another kind");
-    symlink("loop.jsonl", desk.path("loop.jsonl")).unwrap();
-    desk.run("convert in.jsonl loop.jsonl").fails("loop.jsonl: Too many levels of symbolic links");
+    assert!(
+        workspace.path("link.jsonl").is_symlink() && workspace.read("book/latest.jsonl") == workspace.read("in.jsonl")
+    );
+    symlink("book/one.tex", workspace.path("disguised.jsonl")).unwrap();
+    workspace.run("convert in.jsonl disguised.jsonl").fails("of another kind");
+    symlink("loop.jsonl", workspace.path("loop.jsonl")).unwrap();
+    workspace.run("convert in.jsonl loop.jsonl").fails("loop.jsonl: Too many levels of symbolic links");
 
-    let before = desk.files("float");
-    fs::create_dir(desk.path("out")).unwrap();
-    symlink("../float/report.html", desk.path("out/report.html")).unwrap();
-    desk.run(&format!("{TRAIN} --out out")).fails("out/report.html: this command did not write");
-    desk.run(&format!("{TRAIN} --out out --overwrite")).succeeds();
-    assert!(!desk.path("out/report.html").is_symlink() && desk.files("float") == before);
+    let before = workspace.files("float");
+    fs::create_dir(workspace.path("out")).unwrap();
+    symlink("../float/report.html", workspace.path("out/report.html")).unwrap();
+    workspace.run(&format!("{TRAIN} --out out")).fails("out/report.html: this command did not write");
+    workspace.run(&format!("{TRAIN} --out out --overwrite")).succeeds();
+    assert!(!workspace.path("out/report.html").is_symlink() && workspace.files("float") == before);
 }
 
 /// A run that holds its folder, as it waits for a test set from a pipe. It is killed when dropped.
@@ -319,12 +325,12 @@ struct Waiting {
 }
 
 impl Waiting {
-    fn start(desk: &Desk, arguments: &str) -> Self {
-        let _ = fs::remove_file(desk.path("slow.jsonl"));
-        make_pipe(desk, "slow.jsonl");
-        let child = desk.command(&format!("{arguments} --test slow.jsonl")).stderr(Stdio::null()).spawn().unwrap();
+    fn start(workspace: &Workspace, arguments: &str) -> Self {
+        let _ = fs::remove_file(workspace.path("slow.jsonl"));
+        make_pipe(workspace, "slow.jsonl");
+        let child = workspace.command(&format!("{arguments} --test slow.jsonl")).stderr(Stdio::null()).spawn().unwrap();
         // This returns once the run has opened the other end.
-        Self { child, _pipe: File::options().write(true).open(desk.path("slow.jsonl")).unwrap() }
+        Self { child, _pipe: File::options().write(true).open(workspace.path("slow.jsonl")).unwrap() }
     }
 }
 
@@ -336,30 +342,30 @@ impl Drop for Waiting {
 
 #[test]
 fn a_folder_has_one_run_at_a_time_and_a_kill_frees_it() {
-    let desk = Desk::new();
-    let first = Waiting::start(&desk, &format!("{TRAIN} --out out"));
+    let workspace = Workspace::new();
+    let first = Waiting::start(&workspace, &format!("{TRAIN} --out out"));
     for command in [TRAIN, "quantize float --bits 8", "calibrate float definitions-dev.jsonl", "export float"] {
-        desk.run(&format!("{command} --out float/../out --overwrite")).fails(IN_USE);
+        workspace.run(&format!("{command} --out float/../out --overwrite")).fails(IN_USE);
     }
     drop(first);
-    desk.run("quantize float --bits 4 --out out").succeeds();
-    assert!(desk.files("out") == desk.files("tiny"));
+    workspace.run("quantize float --bits 4 --out out").succeeds();
+    assert!(workspace.files("out") == workspace.files("tiny"));
 }
 
 #[test]
 fn cells_run_side_by_side_but_none_twice() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let folds = format!("{TRAIN} --folds 3 --resume --out out");
-    let second = Waiting::start(&desk, &format!("{folds} --cell 2"));
-    desk.run(&format!("{folds} --cell 2")).fails(&format!("out/cell-002: {IN_USE}"));
-    desk.run(&folds).fails(&format!("out/cell-002: {IN_USE}"));
-    desk.run(&format!("{folds} --cell 1")).succeeds();
-    desk.run(&format!("{folds} --summarize")).tells("1 of 3 cells have finished");
+    let second = Waiting::start(&workspace, &format!("{folds} --cell 2"));
+    workspace.run(&format!("{folds} --cell 2")).fails(&format!("out/cell-002: {IN_USE}"));
+    workspace.run(&folds).fails(&format!("out/cell-002: {IN_USE}"));
+    workspace.run(&format!("{folds} --cell 1")).succeeds();
+    workspace.run(&format!("{folds} --summarize")).tells("1 of 3 cells have finished");
     drop(second);
 
-    let all = Waiting::start(&desk, &folds);
-    desk.run(&format!("{folds} --cell 3")).fails(&format!("out: {IN_USE}"));
-    assert!(!desk.path("out/cell-003").exists());
+    let all = Waiting::start(&workspace, &folds);
+    workspace.run(&format!("{folds} --cell 3")).fails(&format!("out: {IN_USE}"));
+    assert!(!workspace.path("out/cell-003").exists());
     drop(all);
-    desk.run(&folds).tells("3 of 3 cells have finished");
+    workspace.run(&folds).tells("3 of 3 cells have finished");
 }

@@ -4,14 +4,14 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 
-use crate::support::{DEFINITION, Desk, load, rows, seeded};
+use crate::support::{DEFINITION, Workspace, load, rows, seeded};
 
 #[test]
 fn pasted_together_they_give_what_each_gives_alone() {
-    let desk = Desk::new();
-    let model = load(desk.path("tiny")).unwrap();
+    let workspace = Workspace::new();
+    let model = load(workspace.path("tiny")).unwrap();
     let mut texts = Vec::from_iter(
-        rows(&desk.read("definitions-dev.jsonl")).iter().map(|row| row["text"].as_str().unwrap().to_owned()),
+        rows(&workspace.read("definitions-dev.jsonl")).iter().map(|row| row["text"].as_str().unwrap().to_owned()),
     );
     // What one paragraph leaves open must not swallow the next.
     texts.extend(
@@ -45,14 +45,14 @@ fn pasted_together_they_give_what_each_gives_alone() {
 
 #[test]
 fn a_single_line_end_parts_nothing_and_other_models_read_across_empty_lines() {
-    let desk = Desk::new();
+    let workspace = Workspace::new();
     let scores = |gap: &str| {
         let spans =
-            load(desk.path("tiny")).unwrap().tag(&DEFINITION.replace("called ", &format!("called{gap}"))).unwrap();
+            load(workspace.path("tiny")).unwrap().tag(&DEFINITION.replace("called ", &format!("called{gap}"))).unwrap();
         Vec::from_iter(spans.iter().map(|span| span.score))
     };
     let whole = scores(" ");
     assert!(whole.len() == 1 && scores("\n") == whole && scores("\r\n") == whole && scores("\n\n") != whole);
-    desk.edit_json("tiny/manifest.json", |manifest| manifest["labels"][0] = "NAME".into());
+    workspace.edit_json("tiny/manifest.json", |manifest| manifest["labels"][0] = "NAME".into());
     assert_eq!(scores("\n\n"), whole);
 }

@@ -17,15 +17,15 @@ pub const DEFINITION: &str = "A graph is called bipartite if its vertices split 
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// Holds all of tests/fixtures, the model `float` that tiny.toml trains, and that at 4 bits as `tiny`.
-pub struct Desk(Scratch);
+pub struct Workspace(Scratch);
 
-impl Desk {
+impl Workspace {
     pub fn new() -> Self {
         static FILES: LazyLock<Files> = LazyLock::new(|| {
-            let desk = Desk::with(&files_in("tests/fixtures".as_ref()));
-            desk.run("train tiny.toml --out float").succeeds();
-            desk.run("quantize float --bits 4 --out tiny").succeeds();
-            desk.files("")
+            let workspace = Workspace::with(&files_in("tests/fixtures".as_ref()));
+            workspace.run("train tiny.toml --out float").succeeds();
+            workspace.run("quantize float --bits 4 --out tiny").succeeds();
+            workspace.files("")
         });
         Self::with(&FILES)
     }
@@ -36,9 +36,9 @@ impl Desk {
     }
 
     fn with(files: &Files) -> Self {
-        let desk = Self(Scratch::new());
-        files.iter().for_each(|(path, bytes)| desk.write(path, bytes));
-        desk
+        let workspace = Self(Scratch::new());
+        files.iter().for_each(|(path, bytes)| workspace.write(path, bytes));
+        workspace
     }
 
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {

@@ -1,12 +1,12 @@
 //! What format version 1 stored. Every release must open these files, so they are never made anew.
 
-use crate::support::{Desk, terms};
+use crate::support::{Workspace, terms};
 
 #[test]
 fn a_model_gives_the_spans_that_it_gave() {
-    let desk = Desk::new();
-    let tagged = desk.run("tag version-1/tagged.jsonl --format jsonl --model version-1/model").rows();
-    let recorded = crate::support::rows(&desk.read("version-1/tagged.jsonl"));
+    let workspace = Workspace::new();
+    let tagged = workspace.run("tag version-1/tagged.jsonl --format jsonl --model version-1/model").rows();
+    let recorded = crate::support::rows(&workspace.read("version-1/tagged.jsonl"));
     assert_eq!(Vec::from_iter(tagged.iter().map(terms)), Vec::from_iter(recorded.iter().map(terms)));
 
     let scores = |rows: &[serde_json::Value]| {
@@ -19,11 +19,11 @@ fn a_model_gives_the_spans_that_it_gave() {
 
 #[test]
 fn a_checkpoint_is_resumed() {
-    let desk = Desk::new();
-    desk.run("train version-1/recipe.toml --resume --out version-1/run").tells("going on after step 4");
-    desk.run("train version-1/recipe.toml --out unbroken").succeeds();
+    let workspace = Workspace::new();
+    workspace.run("train version-1/recipe.toml --resume --out version-1/run").tells("going on after step 4");
+    workspace.run("train version-1/recipe.toml --out unbroken").succeeds();
 
-    let [resumed, unbroken] = ["version-1/run", "unbroken"].map(|run| desk.json(&format!("{run}/training.json")));
+    let [resumed, unbroken] = ["version-1/run", "unbroken"].map(|run| workspace.json(&format!("{run}/training.json")));
     let [resumed, unbroken] = [resumed, unbroken].map(|run| run["losses"].as_array().unwrap().clone());
     assert_eq!((resumed.len(), unbroken.len()), (8, 8));
     for (ours, theirs) in resumed.iter().zip(&unbroken) {

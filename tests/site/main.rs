@@ -13,5 +13,6 @@ mod pages;
 mod properties;
 #[path = "../native/scratch.rs"]
 mod scratch;
+mod sources;
 mod support;
 mod unlisted;

@@ -18,14 +18,14 @@ use crate::bundle::{Bundle, Spec, Task};
 use crate::error::{Error, Result};
 use crate::files::{self, Output};
 use crate::kernels::Matrix;
-use crate::model::{EncoderKind, Head, MOVES, Role};
+use crate::model::{EncoderKind, Head, Role, TRANSITIONS};
 use crate::text::{TextRules, TokenizerKind};
 
 /// What we write, and what of another checkpoint would be read along with it. The config is last.
 const FILES: [&str; 9] =
     [WEIGHTS, PICKLED_WEIGHTS, CRF, VOCABULARY, TOKENIZER, TOKENIZER_CONFIG, ADDED_TOKENS, SPECIAL_TOKENS, CONFIG];
 
-/// pytorch-crf knows no illegal moves, so they get a score that no path can make up for.
+/// pytorch-crf knows no illegal transitions, so they get a score that no path can make up for.
 const NEVER: f32 = -10_000.0;
 
 /// Whether an export would replace or remove a file of the folder.
@@ -61,8 +61,8 @@ impl Bundle {
         let is_list = spec.tokenizer.kind == TokenizerKind::WordPiece;
         files::write(&folder.join(if is_list { VOCABULARY } else { TOKENIZER }), vocabulary.as_bytes())?;
 
-        if let Some(moves) = weights.remove(MOVES).filter(|_| spec.head == Head::Crf) {
-            write_crf(&folder.join(CRF), moves.into_floats())?;
+        if let Some(transitions) = weights.remove(TRANSITIONS).filter(|_| spec.head == Head::Crf) {
+            write_crf(&folder.join(CRF), transitions.into_floats())?;
         }
         let parameters = spec.parameters_by_name();
         let matrices = Vec::from_iter(weights.into_iter().map(|(name, stored)| {
@@ -137,10 +137,10 @@ fn tokenizer_config(spec: &Spec) -> Value {
     config
 }
 
-fn write_crf(path: &Path, mut moves: Matrix) -> Result<()> {
-    tags::set_illegal_moves(&mut moves, NEVER);
-    let tags = moves.shape[1];
-    let (transitions, ends) = moves.values.split_at(tags * tags);
+fn write_crf(path: &Path, mut transitions: Matrix) -> Result<()> {
+    tags::set_illegal_transitions(&mut transitions, NEVER);
+    let tags = transitions.shape[1];
+    let (transitions, ends) = transitions.values.split_at(tags * tags);
     let parts = [view(vec![tags, tags], transitions), view(vec![tags], &ends[..tags]), view(vec![tags], &ends[tags..])];
     write_tensors(path, names::CRF_PARTS.map(String::from).into_iter().zip(parts))
 }

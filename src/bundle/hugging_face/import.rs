@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::config::{ConfigFile, OwnSettings};
-use super::tags::{TagOrder, set_illegal_moves};
+use super::tags::{TagOrder, set_illegal_transitions};
 use super::tensors::Tensors;
 use super::{CONFIG, CRF, PICKLED_WEIGHTS, WEIGHTS, added_tokens, either, names, tokenizer};
 use crate::bundle::{Bundle, Spec, Stored, Task};
@@ -55,6 +55,7 @@ pub fn import(folder: &Path) -> Result<Bundle> {
         architecture: config.architecture,
         encoder: config.encoder.clone(),
         bits: 32,
+        from_4_bits: false,
     };
     spec.check().map_err(in_file(CONFIG))?;
 
@@ -63,7 +64,7 @@ pub fn import(folder: &Path) -> Result<Bundle> {
         let Parameter { name, shape, role, .. } = parameter.clone();
         let values = match &order {
             Some(order) if role == Role::Transitions && config.has_crf() => {
-                read_moves(&folder.join(CRF), order, config.tags.len(), shape).map_err(in_file(CRF))?
+                read_transitions(&folder.join(CRF), order, config.tags.len(), shape).map_err(in_file(CRF))?
             }
             _ if role == Role::Transitions => Matrix::zeros(shape).values,
             Some(order) if CLASSIFIER.contains(&name.as_str()) => {
@@ -108,7 +109,7 @@ fn read_classifier(tensors: &Tensors, name: &str, order: &TagOrder, config: &Con
     })
 }
 
-fn read_moves(path: &Path, order: &TagOrder, tags: usize, shape: [usize; 2]) -> Result<Vec<f32>> {
+fn read_transitions(path: &Path, order: &TagOrder, tags: usize, shape: [usize; 2]) -> Result<Vec<f32>> {
     if !path.exists() {
         return Err(Error::model(format_args!(
             "the file is missing; to tag without the CRF, set definienda.head to \"softmax\" in {CONFIG}"
@@ -117,7 +118,7 @@ fn read_moves(path: &Path, order: &TagOrder, tags: usize, shape: [usize; 2]) -> 
     let (tensors, [transitions, start, end]) = (Tensors::open(path)?, names::CRF_PARTS);
     let transitions = order.arrange(&tensors.read(transitions, &[tags, tags])?, tags);
     let rows = [transitions, tensors.read(start, &[tags])?, tensors.read(end, &[tags])?].concat();
-    let mut moves = Matrix { shape, values: rows.chunks(tags).flat_map(|row| order.arrange(row, 1)).collect() };
-    set_illegal_moves(&mut moves, 0.0);
-    Ok(moves.values)
+    let mut transitions = Matrix { shape, values: rows.chunks(tags).flat_map(|row| order.arrange(row, 1)).collect() };
+    set_illegal_transitions(&mut transitions, 0.0);
+    Ok(transitions.values)
 }

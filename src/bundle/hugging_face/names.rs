@@ -3,7 +3,7 @@
 use crate::bundle::manifest::Architecture;
 use crate::model::Role;
 
-/// The parts of our moves, from top to bottom.
+/// The parts of our transitions, from top to bottom.
 pub const CRF_PARTS: [&str; 3] = ["transitions", "start_transitions", "end_transitions"];
 
 /// The tensors that make up one of ours, from top to bottom.

@@ -59,10 +59,10 @@ pub fn names(labels: &[String]) -> Vec<String> {
     ["O".to_owned()].into_iter().chain(of_labels).collect()
 }
 
-/// Gives a score to the moves that our CRF never makes, whatever their score.
-pub fn set_illegal_moves(moves: &mut Matrix, score: f32) {
-    let tags = moves.shape[1];
-    for (from, row) in (0..tags).chain([OUTSIDE]).zip(moves.values.chunks_mut(tags)) {
+/// Gives a score to the transitions that our CRF never makes, whatever their score.
+pub fn set_illegal_transitions(transitions: &mut Matrix, score: f32) {
+    let tags = transitions.shape[1];
+    for (from, row) in (0..tags).chain([OUTSIDE]).zip(transitions.values.chunks_mut(tags)) {
         (0..tags).filter(|&to| !crf::is_legal(from, to)).for_each(|to| row[to] = score);
     }
 }

@@ -29,7 +29,7 @@ use burn::prelude::*;
 use burn_flex::{FlexDevice, FlexTensor};
 
 use super::crf::Chain;
-use super::{Inference, Kernels, Matrix, Packed, Purpose, Sequences, Then, Weight};
+use super::{Epilogue, Inference, Kernels, Matrix, Packed, Purpose, Sequences, Weight};
 use crate::profile;
 use attention::Attention;
 use format::Floats;
@@ -129,13 +129,13 @@ impl Kernels for Flex {
         input: Tensor<Self, 2>,
         weight: &Weight<Self>,
         bias: Tensor<Self, 2>,
-        then: Then<Self>,
+        then: Epilogue<Self>,
     ) -> Tensor<Self, 2> {
         let (input, bias) = (Values::of(input), Values::of(bias));
-        let gelu = matches!(then, Then::Gelu);
+        let gelu = matches!(then, Epilogue::Gelu);
         let name = format_args!("linear {} → {}{}", input.columns, bias.len(), if gelu { ", GELU" } else { "" });
         let _timer = profile::time_products(name, input.len() as f64 * bias.len() as f64);
-        let residual = if let Then::Add(residual) = then { Some(Values::of(residual)) } else { None };
+        let residual = if let Epilogue::Add(residual) = then { Some(Values::of(residual)) } else { None };
         let linear = Linear { input: input.view(), bias: &bias, residual: residual.as_deref(), gelu };
         let output = match weight {
             Weight::Packed(Layout::Strips(weight)) => linear.with_packed(weight),
@@ -192,19 +192,19 @@ impl Inference for Flex {
 
     fn decode(
         emissions: Tensor<Self, 2>,
-        moves: Tensor<Self, 2>,
+        transitions: Tensor<Self, 2>,
         words: &Sequences<Self>,
-        boldness: f32,
+        span_bias: f32,
     ) -> Tensor<Self, 2> {
         let _timer = profile::time("CRF");
-        let (emissions, moves) = (Values::of(emissions), Values::of(moves));
+        let (emissions, transitions) = (Values::of(emissions), Values::of(transitions));
         let tags = emissions.columns;
         let chains = words.ranges.iter().map(|rows| Chain {
             emissions: &emissions[rows.start * tags..rows.end * tags],
-            moves: &moves,
+            transitions: &transitions,
             tags,
         });
-        let decoded = chains.flat_map(|chain| chain.decode(boldness));
+        let decoded = chains.flat_map(|chain| chain.decode(span_bias));
         tensor(decoded.flat_map(|word| [word.tag as f32, word.score]).collect(), 2)
     }
 }

@@ -15,26 +15,26 @@ const NEVER: f32 = -1e30;
 
 pub fn launch<R: CubeRuntime>(
     emissions: &Buffer<R>,
-    moves: &Buffer<R>,
+    transitions: &Buffer<R>,
     bounds: ArrayArg<R>,
-    boldness: f32,
+    span_bias: f32,
 ) -> Buffer<R> {
     let (words, tags) = (emissions.rows, emissions.columns);
     let (output, (count, threads)) = (emissions.empty(words, 2), grid(words, 1));
     let [arriving, leaving, choices] = [(); 3].map(|()| emissions.empty(words, tags).argument());
-    // SAFETY: `bounds` has two rows of `emissions` for each of its rows, and `moves` has `tags + 2` rows.
+    // SAFETY: `bounds` has two rows of `emissions` for each of its rows, and `transitions` has `tags + 2` rows.
     unsafe {
         decode::launch_unchecked(
             &emissions.tensor.client,
             count,
             threads,
             emissions.argument(),
-            moves.argument(),
+            transitions.argument(),
             bounds,
             MarkovLaunch::new(arriving, leaving, choices),
             output.argument(),
             words,
-            boldness,
+            span_bias,
             tags,
         );
     }
@@ -55,12 +55,12 @@ struct Markov {
 #[cube(launch_unchecked)]
 fn decode(
     emissions: &Array<f32>,
-    moves: &Array<f32>,
+    transitions: &Array<f32>,
     bounds: &Array<u32>,
     markov: &mut Markov,
     output: &mut Array<f32>,
     words: usize,
-    boldness: f32,
+    span_bias: f32,
     #[comptime] tags: usize,
 ) {
     let start = ABSOLUTE_POS_X as usize;
@@ -69,19 +69,19 @@ fn decode(
     }
     if bounds[2 * start] as usize == start {
         let end = bounds[2 * start + 1] as usize;
-        backward(emissions, moves, markov, start, end, boldness, tags);
-        forward(moves, markov, output, start, end, tags);
+        backward(emissions, transitions, markov, start, end, span_bias, tags);
+        forward(transitions, markov, output, start, end, tags);
     }
 }
 
 #[cube]
 fn backward(
     emissions: &Array<f32>,
-    moves: &Array<f32>,
+    transitions: &Array<f32>,
     markov: &mut Markov,
     start: usize,
     end: usize,
-    boldness: f32,
+    span_bias: f32,
     #[comptime] tags: usize,
 ) {
     // By the tag of the word at hand: the log-sum of the paths after it, and the best one's score.
@@ -90,7 +90,7 @@ fn backward(
     let mut best_arriving = Array::<f32>::new(tags);
     #[unroll]
     for tag in 0..tags {
-        sum_after[tag] = moves[(tags + 1) * tags + tag];
+        sum_after[tag] = transitions[(tags + 1) * tags + tag];
         best_after[tag] = sum_after[tag];
     }
     for back in start..end {
@@ -107,16 +107,16 @@ fn backward(
             let mut choice = 0u32;
             #[unroll]
             for to in 0..tags {
-                let step = step(moves, word == start, from, to, tags);
+                let step = step(transitions, word == start, from, to, tags);
                 top = top.max(step + markov.arriving[row + to]);
-                let score = step + best_arriving[to] + select(from == 0 && to != 0, boldness, 0.0);
+                let score = step + best_arriving[to] + select(from == 0 && to != 0, span_bias, 0.0);
                 choice = select(score > best, to as u32, choice);
                 best = best.max(score);
             }
             let mut sum = f32::new(0.0);
             #[unroll]
             for to in 0..tags {
-                sum += f32::exp(step(moves, word == start, from, to, tags) + markov.arriving[row + to] - top);
+                sum += f32::exp(step(transitions, word == start, from, to, tags) + markov.arriving[row + to] - top);
             }
             sum_after[from] = top + f32::ln(sum);
             best_after[from] = best;
@@ -128,7 +128,7 @@ fn backward(
 
 #[cube]
 fn forward(
-    moves: &Array<f32>,
+    transitions: &Array<f32>,
     markov: &Markov,
     output: &mut Array<f32>,
     start: usize,
@@ -149,7 +149,7 @@ fn forward(
             let mut sum = f32::new(0.0);
             #[unroll]
             for from in 0..tags {
-                sum += before[from] * chance(moves, markov, word, word == start, from, to, tags);
+                sum += before[from] * chance(transitions, markov, word, word == start, from, to, tags);
             }
             here[to] = sum;
         }
@@ -157,7 +157,7 @@ fn forward(
         if previous != 0 {
             // The open span is right only if it goes on, or ends, just as the best path does.
             let inside = previous + previous % 2;
-            let goes_on = chance(moves, markov, word, false, previous, inside, tags);
+            let goes_on = chance(transitions, markov, word, false, previous, inside, tags);
             output[2 * span_start + 1] *= select(tag == inside, goes_on, 1.0 - goes_on);
         }
         let begins = tag % 2 == 1;
@@ -175,7 +175,7 @@ fn forward(
 /// The probability that `word` has the tag `to`, given that the word before it has `from`.
 #[cube]
 fn chance(
-    moves: &Array<f32>,
+    transitions: &Array<f32>,
     markov: &Markov,
     word: usize,
     is_first: bool,
@@ -184,12 +184,13 @@ fn chance(
     #[comptime] tags: usize,
 ) -> f32 {
     f32::exp(
-        step(moves, is_first, from, to, tags) + markov.arriving[word * tags + to] - markov.leaving[word * tags + from],
+        step(transitions, is_first, from, to, tags) + markov.arriving[word * tags + to]
+            - markov.leaving[word * tags + from],
     )
 }
 
 #[cube]
-fn step(moves: &Array<f32>, is_first: bool, from: usize, to: usize, #[comptime] tags: usize) -> f32 {
+fn step(transitions: &Array<f32>, is_first: bool, from: usize, to: usize, #[comptime] tags: usize) -> f32 {
     let is_legal = to == 0 || to % 2 == 1 || from == to || from + 1 == to;
-    select(is_legal, moves[select(is_first, tags, from) * tags + to], NEVER)
+    select(is_legal, transitions[select(is_first, tags, from) * tags + to], NEVER)
 }

@@ -25,7 +25,7 @@ use burn_cubecl::tensor::CubeTensor;
 use burn_cubecl::{BoolElement, CubeBackend, CubeRuntime};
 use cubecl::prelude::{ArrayArg, Const, CubeCount, CubeDim, Vector};
 
-use super::{Inference, Kernels, Packed, Purpose, Sequences, Then, Weight, indices};
+use super::{Epilogue, Inference, Kernels, Packed, Purpose, Sequences, Weight, indices};
 use words::Words;
 
 /// burn's `Wgpu` and `Cuda`, which differ in their runtime and in how they store a `bool`.
@@ -123,7 +123,7 @@ impl<R: CubeRuntime, Flag: BoolElement> Kernels for Gpu<R, Flag> {
         input: Tensor<Self, 2>,
         weight: &Weight<Self>,
         bias: Tensor<Self, 2>,
-        then: Then<Self>,
+        then: Epilogue<Self>,
     ) -> Tensor<Self, 2> {
         // A teacher reads as much text as its student, so it needs the same speed.
         #[cfg(all(feature = "train", feature = "cuda"))]
@@ -131,15 +131,15 @@ impl<R: CubeRuntime, Flag: BoolElement> Kernels for Gpu<R, Flag> {
             && let Some(output) = training::on_tensor_cores([input.clone(), weight.clone(), bias.clone()])
         {
             return match then {
-                Then::Nothing => output,
-                Then::Gelu => training::gelu([output]).output,
-                Then::Add(residual) => output + residual,
+                Epilogue::Nothing => output,
+                Epilogue::Gelu => training::gelu([output]).output,
+                Epilogue::Add(residual) => output + residual,
             };
         }
         let (gelu, residual) = match then {
-            Then::Nothing => (false, None),
-            Then::Gelu => (true, None),
-            Then::Add(residual) => (false, Some(Buffer::of(residual))),
+            Epilogue::Nothing => (false, None),
+            Epilogue::Gelu => (true, None),
+            Epilogue::Add(residual) => (false, Some(Buffer::of(residual))),
         };
         let linear = linear::Linear { input: Buffer::of(input), bias: Buffer::of(bias), gelu, residual };
         match weight {
@@ -175,11 +175,11 @@ impl<R: CubeRuntime, Flag: BoolElement> Inference for Gpu<R, Flag> {
 
     fn decode(
         emissions: Tensor<Self, 2>,
-        moves: Tensor<Self, 2>,
+        transitions: Tensor<Self, 2>,
         words: &Sequences<Self>,
-        boldness: f32,
+        span_bias: f32,
     ) -> Tensor<Self, 2> {
-        crf::launch(&Buffer::of(emissions), &Buffer::of(moves), bounds(words), boldness).into_tensor()
+        crf::launch(&Buffer::of(emissions), &Buffer::of(transitions), bounds(words), span_bias).into_tensor()
     }
 }
 
