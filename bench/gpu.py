@@ -18,9 +18,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import torch
-from transformers import BertConfig, BertForTokenClassification, BertModel, BertTokenizer
-
 from torch_training import time_step
+from transformers import BertConfig, BertForTokenClassification, BertModel, BertTokenizer
 
 GPUS = ["cuda", "wgpu"]
 LENGTH = 128
@@ -36,7 +35,9 @@ encoder = json.loads((model / "manifest.json").read_text())["encoder"]
 
 
 def run(*arguments: object) -> subprocess.CompletedProcess[str]:
-    done = subprocess.run([command, *map(str, arguments)], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [command, *map(str, arguments)], capture_output=True, text=True, check=False
+    )
     if done.returncode:
         sys.exit(done.stderr)
     return done
@@ -57,7 +58,9 @@ def parity(_: Path) -> None:
     def spans(device: str) -> dict[tuple[int, int, int], float]:
         rows = run("tag", corpus, "--model", model, "--device", device, "--format", "jsonl").stdout
         found = enumerate(json.loads(row)["spans"] for row in rows.split("\n") if row)
-        return {(row, span["start"], span["end"]): span["score"] for row, own in found for span in own}
+        return {
+            (row, span["start"], span["end"]): span["score"] for row, own in found for span in own
+        }
 
     right = spans("cpu")
     for device in GPUS:
@@ -77,13 +80,25 @@ def seconds(work: Callable[[], object]) -> float:
 
 def tagging(_: Path) -> None:
     rows = corpus.read_text().removesuffix("\n").split("\n")
-    tokenizer = BertTokenizer({piece: at for at, piece in enumerate(vocabulary.read_text().split("\n")[:-1])})
-    ids = tokenizer([json.loads(row)["text"] for row in rows], truncation=True, max_length=512)["input_ids"]
+    tokenizer = BertTokenizer(
+        {piece: at for at, piece in enumerate(vocabulary.read_text().split("\n")[:-1])}
+    )
+    ids = tokenizer([json.loads(row)["text"] for row in rows], truncation=True, max_length=512)[
+        "input_ids"
+    ]
     tokens = REPEATS * sum(map(len, ids))
 
     def ours(device: str) -> float:
         """From the last answer of a first pass, which compiles the kernels, to the last of all."""
-        arguments = [command, "tag", *[corpus] * (1 + REPEATS), "--model", model, "--device", device]
+        arguments = [
+            command,
+            "tag",
+            *[corpus] * (1 + REPEATS),
+            "--model",
+            model,
+            "--device",
+            device,
+        ]
         with subprocess.Popen([*arguments, "--format", "jsonl"], stdout=subprocess.PIPE) as process:
             times = [time.perf_counter() for _ in process.stdout or []]
         return times[-1] - times[len(rows) - 1]
@@ -93,7 +108,10 @@ def tagging(_: Path) -> None:
 
     # The peer starts from token ids, sorted by length and already on the GPU.
     ids.sort(key=len)
-    batches = [tokenizer.pad({"input_ids": ids[at : at + 64]}, return_tensors="pt") for at in range(0, len(ids), 64)]
+    batches = [
+        tokenizer.pad({"input_ids": ids[at : at + 64]}, return_tensors="pt")
+        for at in range(0, len(ids), 64)
+    ]
     batches = [batch.to("cuda") for batch in batches]
     for precision in [torch.float32, torch.float16]:
         peer = BertForTokenClassification(config(encoder["layers"])).to("cuda", precision).eval()
@@ -104,11 +122,15 @@ def tagging(_: Path) -> None:
                 peer(**batch).logits.cpu()
 
         once()
-        print(f"tagging, PyTorch in {precision}: {tokens / sum(seconds(once) for _ in range(REPEATS)):,.0f} tokens/s")
+        print(
+            f"tagging, PyTorch in {precision}: {tokens / sum(seconds(once) for _ in range(REPEATS)):,.0f} tokens/s"
+        )
 
 
 def training(folder: Path) -> None:
-    row = json.dumps({"text": "a graph " * (LENGTH // 2 - 1), "spans": [{"start": 2, "end": 7, "label": "TERM"}]})
+    row = json.dumps(
+        {"text": "a graph " * (LENGTH // 2 - 1), "spans": [{"start": 2, "end": 7, "label": "TERM"}]}
+    )
     (folder / "dev.jsonl").write_text(row)
     base = folder / "base"
     BertModel(config(max(layers for layers, _ in SHAPES))).save_pretrained(base)
@@ -119,13 +141,27 @@ def training(folder: Path) -> None:
         (folder / "train.jsonl").write_text(f"{row}\n" * batch * STEPS)
         for flags in [["cuda", "--bf16"], ["cuda"], ["wgpu"]]:
             log = run(
-                *["train", "--base", base, "--layers", layers, "--batch-size", batch, "--epochs", 1],
+                *[
+                    "train",
+                    "--base",
+                    base,
+                    "--layers",
+                    layers,
+                    "--batch-size",
+                    batch,
+                    "--epochs",
+                    1,
+                ],
                 *["--train", folder / "train.jsonl", "--dev", folder / "dev.jsonl"],
                 *["--out", folder / "out", "--overwrite", "--device", *flags],
             ).stderr
-            rate, gap = (re.findall(pattern, log)[0] for pattern in [r"learnt at (\d+)", r"within (\S+)"])
+            rate, gap = (
+                re.findall(pattern, log)[0] for pattern in [r"learnt at (\d+)", r"within (\S+)"]
+            )
             step = 1000 * batch * LENGTH / int(rate)
-            print(f"{layers} layers, {batch} passages, definienda on {' '.join(flags)}: {step:.1f} ms; gradient off by {gap}")
+            print(
+                f"{layers} layers, {batch} passages, definienda on {' '.join(flags)}: {step:.1f} ms; gradient off by {gap}"
+            )
         for precision in ["bf16", "f32"]:
             step = time_step(precision, config(layers), (batch, LENGTH), "cuda", STEPS)
             print(f"{layers} layers, {batch} passages, PyTorch in {precision}: {step:.1f} ms")

@@ -12,7 +12,9 @@ import torch
 from transformers import BertConfig, BertForTokenClassification
 
 
-def time_step(precision: str, config: BertConfig, shape: tuple[int, int], device: str = "cpu", steps: int = 3) -> float:
+def time_step(
+    precision: str, config: BertConfig, shape: tuple[int, int], device: str = "cpu", steps: int = 3
+) -> float:
     model = BertForTokenClassification(config).to(device).train()
     model.bert.embeddings.word_embeddings.requires_grad_(False)
     weights = [weight for weight in model.parameters() if weight.requires_grad]
