@@ -1,7 +1,5 @@
 //! Spans in documents: found in the prose, block by block, and placed in the source.
 
-use std::ops::Range;
-
 use definienda_prose::document::{Block, BlockRole, Document, Syntax};
 
 use super::Predictor;
@@ -15,12 +13,6 @@ pub struct DocumentSpan {
     pub span: Span,
     /// An index of the document's files.
     pub file: usize,
-    /// An index of the document's blocks.
-    #[allow(dead_code, reason = "a glossary quotes the block")]
-    pub block: usize,
-    /// In that block's text.
-    #[allow(dead_code, reason = "a glossary quotes the block")]
-    pub range: Range<usize>,
 }
 
 impl Predictor {
@@ -51,17 +43,6 @@ impl Predictor {
         let is_trusted = self.trusts(&Vec::from_iter(prose.map(as_text))).await?;
         Ok(if is_trusted { emphases } else { vec![None; blocks.len()] })
     }
-
-    #[cfg(not(any(feature = "cli", target_family = "wasm")))]
-    async fn trusts(&self, blocks: &[Text<'_>]) -> Result<bool> {
-        let terms = |spans: Vec<Span>| {
-            spans.iter().filter(|span| self.is_term(span)).map(|span| span.start..span.end).collect()
-        };
-        let tag = async |texts: &[Text]| {
-            Ok(self.tag_texts(texts, Some(trust::CONFIDENT)).await?.into_iter().map(terms).collect())
-        };
-        Ok(self.spec.emphasis && trust::Evidence::gather(blocks, tag).await?.is_trusted())
-    }
 }
 
 fn as_text<'a>((block, emphasis): (&'a Block, &'a Contrast)) -> Text<'a> {
@@ -78,7 +59,7 @@ fn in_source(document: &Document, found: impl Iterator<Item = Vec<Span>>) -> Vec
             let (file, slice) = document.source_of(block, &range);
             let term = document.with_code(block, &range, span.term);
             let span = Span { term, ..Span::new(&document.files[file].source, slice, &span.label, span.score) };
-            placed.push(DocumentSpan { span, file, block, range });
+            placed.push(DocumentSpan { span, file });
         }
     }
     // One macro may print several terms.

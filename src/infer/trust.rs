@@ -93,7 +93,6 @@ impl AddAssign for Evidence {
 
 impl Predictor {
     /// Whether to read a document with its emphasis. `blocks` are its prose, less the headings.
-    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub async fn trusts(&self, blocks: &[Text<'_>]) -> Result<bool> {
         if !self.spec.emphasis || !blocks.iter().any(has_emphasis) {
             return Ok(false);
