@@ -31,6 +31,8 @@ async function update(): Promise<void> {
     }
     const started = performance.now();
     const findings = await find(text, syntaxOf(text), model, lastTagger(), signal);
+    // An answer that was already on its way must not be shown for a newer text.
+    signal.throwIfAborted();
     showReady(model.device, performance.now() - started);
     showResult(text, findings);
   } catch (error) {
