@@ -69,7 +69,7 @@ fn blocks(passage: &Passage) -> Result<Vec<Passage>> {
     let (document, mut line_of) = (passage.document()?, line_counter(&passage.text));
     let blocks = document.blocks.iter().filter(|block| block.prose.text.contains(char::is_alphabetic));
     let row = |block: &Block| {
-        Passage::row(&place(&passage.place, line_of(block.start())), block.prose.text.clone(), Fields::new())
+        Passage::row(&place(&passage.place, line_of(block.start())), block.prose.text.trim().to_owned(), Fields::new())
     };
     Ok(blocks.map(row).collect())
 }
