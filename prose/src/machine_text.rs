@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::read::html::{Inset, NodeId, Passage, Role, Tree, formula};
+use crate::read::html::{Inset, NodeId, Role, TextBlock, Tree, formula};
 use crate::word_rules;
 
 static IN_PROSE: LazyLock<Regex> = LazyLock::new(|| word_rules::compile(&word_rules::machine_text(false)));
@@ -14,7 +14,7 @@ static IN_PROSE: LazyLock<Regex> = LazyLock::new(|| word_rules::compile(&word_ru
 pub struct MachineText(Vec<Range<usize>>);
 
 impl MachineText {
-    pub fn of(passage: &Passage) -> Self {
+    pub fn of(passage: &TextBlock) -> Self {
         Self::in_text(&passage.text, &passage.insets)
     }
 

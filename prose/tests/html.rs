@@ -3,13 +3,13 @@
 use definienda_prose::document::BlockRole::{
     Bibliography, Caption, Cell, Definition, Example, Heading, Links, Note, Paragraph,
 };
-use definienda_prose::read::html::{Passage, Prose, Role, Roles, Tree, blocks};
+use definienda_prose::read::html::{PageText, Role, Roles, TextBlock, Tree, blocks};
 
-fn prose(page: &str) -> Prose {
-    Prose::of_page(Tree::parse(page.to_owned(), &Roles::default()).unwrap())
+fn prose(page: &str) -> PageText {
+    PageText::of_page(Tree::parse(page.to_owned(), &Roles::default()).unwrap())
 }
 
-fn text(passage: &Passage) -> String {
+fn text(passage: &TextBlock) -> String {
     Vec::from_iter(passage.written(&passage.whole()).split_whitespace()).join(" ")
 }
 
@@ -37,7 +37,7 @@ fn excluding_the_article_does_not_bring_in_the_rest() {
     let mut roles = Roles::default();
     roles.add(Role::Excluded, ".private").unwrap();
     let tree = Tree::parse("<p>Logo<div class=private><article>Rings have units.</article></div>".into(), &roles);
-    assert!(Prose::read(tree.unwrap(), &roles, "en").passages.is_empty());
+    assert!(PageText::read(tree.unwrap(), &roles, "en").passages.is_empty());
 }
 
 #[test]

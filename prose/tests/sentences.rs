@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use definienda_prose::glossary::Outline;
-use definienda_prose::read::html::{Inset, Prose, Roles, Tree, Typesetter};
+use definienda_prose::read::html::{Inset, PageText, Roles, Tree, Typesetter};
 use definienda_prose::sentences::Sentences;
 
 #[test]
@@ -56,7 +56,7 @@ fn a_titled_block_is_one_definition() {
 #[test]
 fn a_note_does_not_part_a_sentence_from_its_list() {
     let page = "<p>A ring<span class=sidenote>Old word.</span> has:</p><ul><li>sums</ul>";
-    let prose = Prose::of_page(Tree::parse(page.into(), &Roles::default()).unwrap());
+    let prose = PageText::of_page(Tree::parse(page.into(), &Roles::default()).unwrap());
     let excerpt = prose.excerpt(0, &(2..6), &Typesetter::new(Vec::new()).unwrap());
     assert_eq!(excerpt.fragment.text, "A ring has: sums");
 }

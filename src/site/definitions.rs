@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use definienda_prose::glossary::Excerpt;
 use definienda_prose::machine_text::MachineText;
-use definienda_prose::read::html::{InsetKind, NodeId, Prose, Role, Typesetter};
+use definienda_prose::read::html::{InsetKind, NodeId, PageText, Role, Typesetter};
 use definienda_prose::terms as words;
 
 use super::config::{Config, Source};
@@ -29,7 +29,7 @@ struct Candidate {
 
 /// Fills in a page's definitions, in the page's order. Where two overlap, or one section defines a term twice, the
 /// author's wins over the model's, and then the first.
-pub fn survey(mut page: Page, prose: &Prose, found: &[Ranges], config: &Config) -> Page {
+pub fn survey(mut page: Page, prose: &PageText, found: &[Ranges], config: &Config) -> Page {
     let modelled = found.iter().enumerate().flat_map(|(passage, ranges)| {
         let machine_text = (!ranges.is_empty()).then(|| MachineText::of(&prose.passages[passage]));
         let ranges =
@@ -65,7 +65,7 @@ pub fn survey(mut page: Page, prose: &Prose, found: &[Ranges], config: &Config) 
 }
 
 /// Gives the definitions their excerpts. Many terms may share one long text, and then each gets only its share.
-fn quote(definitions: &mut [Definition], prose: &Prose, typesetter: &Typesetter) {
+fn quote(definitions: &mut [Definition], prose: &PageText, typesetter: &Typesetter) {
     let mut left = EXCERPTS_BASE + EXCERPTS_GROWTH * prose.tree.source.len();
     let share = left / definitions.len().max(1);
     let all_fit = definitions.iter_mut().all(|definition| {
@@ -86,7 +86,7 @@ fn quote(definitions: &mut [Definition], prose: &Prose, typesetter: &Typesetter)
     }
 }
 
-fn marked(prose: &Prose) -> impl Iterator<Item = Candidate> {
+fn marked(prose: &PageText) -> impl Iterator<Item = Candidate> {
     prose.tree.elements().filter_map(|(id, node)| {
         let origins = [(Role::GlossaryTerm, Origin::Glossary), (Role::DefinedTerm, Origin::Element)];
         let (_, origin) = origins.into_iter().find(|&(role, _)| node.is(role))?;
@@ -96,7 +96,7 @@ fn marked(prose: &Prose) -> impl Iterator<Item = Candidate> {
 }
 
 /// The first occurrence of each term that the configuration places on this page.
-fn added(page: &Page, prose: &Prose, config: &Config) -> impl Iterator<Item = Candidate> {
+fn added(page: &Page, prose: &PageText, config: &Config) -> impl Iterator<Item = Candidate> {
     config.add.iter().filter_map(move |addition| {
         let Source::Page { route, id } = &addition.source else { return None };
         let from = match id {
@@ -122,7 +122,7 @@ fn added(page: &Page, prose: &Prose, config: &Config) -> impl Iterator<Item = Ca
 
 impl Candidate {
     /// Whether it holds no code, and no part of a formula without the rest.
-    fn is_prose(&self, prose: &Prose) -> bool {
+    fn is_prose(&self, prose: &PageText) -> bool {
         let mut insets = prose.passages[self.passage].insets_in(&self.range).iter();
         let is_inside = |range: &Range<usize>| self.range.start <= range.start && range.end <= self.range.end;
         !self.range.is_empty() && insets.all(|inset| inset.kind == InsetKind::Formula && is_inside(&inset.range))

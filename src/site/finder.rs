@@ -6,7 +6,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use definienda_prose::read::html::{Passage, Prose};
+use definienda_prose::read::html::{PageText, TextBlock};
 
 use super::cache::{Cache, Scored};
 use super::event::Event;
@@ -78,7 +78,7 @@ impl Finder {
     }
 
     /// What a page shows of its author's use of emphasis, unless the model reads none.
-    pub(super) fn weigh(&mut self, prose: &Prose) -> Result<Option<Evidence>> {
+    pub(super) fn weigh(&mut self, prose: &PageText) -> Result<Option<Evidence>> {
         if !self.model.predictor.spec.emphasis {
             return Ok(None);
         }
@@ -88,7 +88,7 @@ impl Finder {
     }
 
     /// The terms of each passage, with or without the help of its emphasis.
-    pub(super) fn find(&mut self, prose: &Prose, is_trusted: bool) -> Result<Vec<Ranges>> {
+    pub(super) fn find(&mut self, prose: &PageText, is_trusted: bool) -> Result<Vec<Ranges>> {
         let emphases = Vec::from_iter(paragraphs(prose).map(|passage| is_trusted.then(|| contrast(passage))?));
         let texts = texts(prose, &emphases);
         let mut found = self.terms(&texts, self.model.predictor.spec.min_score)?.into_iter();
@@ -97,7 +97,7 @@ impl Finder {
         self.passages += keys.len();
         self.new_passages += keys.iter().filter(|key| self.uncounted.contains(*key)).count();
         keys.iter().for_each(|key| _ = self.uncounted.remove(key));
-        let own = |passage: &Passage| if passage.is_heading { None } else { found.next() };
+        let own = |passage: &TextBlock| if passage.is_heading { None } else { found.next() };
         Ok(prose.passages.iter().map(own).map(Option::unwrap_or_default).collect())
     }
 
@@ -152,15 +152,15 @@ impl Finder {
 }
 
 /// A heading names a topic and defines nothing.
-fn paragraphs(prose: &Prose) -> impl Iterator<Item = &Passage> {
+fn paragraphs(prose: &PageText) -> impl Iterator<Item = &TextBlock> {
     prose.passages.iter().filter(|passage| !passage.is_heading)
 }
 
-fn contrast(passage: &Passage) -> trust::Contrast {
+fn contrast(passage: &TextBlock) -> trust::Contrast {
     trust::contrast(&passage.text, &passage.emphasis())
 }
 
-fn texts<'a>(prose: &'a Prose, emphases: &'a [trust::Contrast]) -> Vec<Text<'a>> {
+fn texts<'a>(prose: &'a PageText, emphases: &'a [trust::Contrast]) -> Vec<Text<'a>> {
     let pairs = paragraphs(prose).zip(emphases);
     pairs.map(|(passage, emphasis)| Text { text: &passage.text, emphasis: emphasis.as_deref() }).collect()
 }

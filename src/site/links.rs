@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use definienda_prose::glossary::{Matcher, Use};
-use definienda_prose::read::html::{Prose, Role};
+use definienda_prose::read::html::{PageText, Role};
 
 use super::page::{Origin, Page};
 use super::terms::{Placed, Term, Terms};
@@ -27,7 +27,7 @@ impl<'a> Linker<'a> {
     }
 
     /// The first use of each term in each section of a page.
-    pub fn links(&self, pages: &[Page], page: usize, prose: &Prose) -> Vec<Link<'a>> {
+    pub fn links(&self, pages: &[Page], page: usize, prose: &PageText) -> Vec<Link<'a>> {
         let mut defined: Vec<_> = self.terms.on_page(page).map(|(found, _)| (found.passage, &found.range)).collect();
         defined.sort_by_key(|&(passage, range)| (passage, range.start));
         let (mut links, mut linked) = (Vec::new(), HashSet::new());

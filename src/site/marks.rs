@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use definienda_prose::read::html::{Prose, Roles, Tree};
+use definienda_prose::read::html::{PageText, Roles, Tree};
 use html_escape::encode_double_quoted_attribute;
 
 use super::links::Link;
@@ -23,7 +23,7 @@ struct Mark {
 }
 
 pub fn insert<'a>(
-    prose: &Prose,
+    prose: &PageText,
     page: &Page,
     definitions: impl Iterator<Item = (&'a Definition, &'a str)>,
     links: &[Link],
@@ -63,7 +63,7 @@ pub fn insert<'a>(
 
 /// Every page has it, because some themes keep the first page's scripts as the reader moves on.
 /// It comes before the other marks, so it can't fall inside one.
-fn script(prose: &Prose, page: &Page, others: &[Mark]) -> Mark {
+fn script(prose: &PageText, page: &Page, others: &[Mark]) -> Mark {
     let tree = &prose.tree;
     let head = tree.first(|node| node.name == "head").filter(|&head| tree[head].after < prose.passages[0].nodes().end);
     let title = || tree.first(|node| node.name == "title" && node.has_end_tag());

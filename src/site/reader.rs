@@ -7,7 +7,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use definienda_prose::read::html::{Node, Prose, Role, Roles, Tree};
+use definienda_prose::read::html::{Node, PageText, Role, Roles, Tree};
 use definienda_prose::slices::line_ends;
 
 use super::config::Config;
@@ -57,7 +57,7 @@ pub struct Refusal {
 }
 
 pub struct Reading {
-    pub page: Result<(Page, Prose), Refusal>,
+    pub page: Result<(Page, PageText), Refusal>,
     pub signs: Signs,
     /// Whether it would have its signs in a preview, unlike a stub or a file that a host asks for.
     pub is_content: bool,
@@ -114,7 +114,7 @@ impl<'a> PageReader<'a> {
     }
 
     /// `digest` and `length` are the file's.
-    fn describe(&self, entry: &Entry, prose: &Prose, digest: [u8; 32], length: usize) -> Page {
+    fn describe(&self, entry: &Entry, prose: &PageText, digest: [u8; 32], length: usize) -> Page {
         let tree = &prose.tree;
         let ids = tree.elements().filter_map(|(_, node)| node.attribute("id").or_else(|| node.attribute("name")));
         Page {
@@ -131,7 +131,7 @@ impl<'a> PageReader<'a> {
         }
     }
 
-    pub fn reread(&self, page: &Page) -> Result<Prose> {
+    pub fn reread(&self, page: &Page) -> Result<PageText> {
         let path = self.folder.source(&page.entry);
         let bytes = folder::read(&path, PAGE_LIMIT)?;
         let is_same = Sha256::digest(&bytes)[..] == page.digest;
@@ -139,9 +139,9 @@ impl<'a> PageReader<'a> {
         self.prose(tree.map_err(|error| error.at(path.display()))?, &page.entry)
     }
 
-    fn prose(&self, mut tree: Tree, entry: &Entry) -> Result<Prose> {
+    fn prose(&self, mut tree: Tree, entry: &Entry) -> Result<PageText> {
         self.styles.apply(&mut tree, &entry.name, self.folder)?;
-        Ok(Prose::read(tree, self.roles, &self.config.language))
+        Ok(PageText::read(tree, self.roles, &self.config.language))
     }
 
     /// The page as it was before any earlier run.
@@ -164,7 +164,7 @@ impl<'a> PageReader<'a> {
         Ok(tree)
     }
 
-    fn reason_to_skip(&self, entry: &Entry, Prose { tree, passages }: &Prose) -> Option<Skip> {
+    fn reason_to_skip(&self, entry: &Entry, PageText { tree, passages }: &PageText) -> Option<Skip> {
         let route = urls::route(&entry.name);
         // A chapter about printing has its place among the others.
         let is_chapter = tree.first(|node| node.is(Role::NextLink) || node.is(Role::PreviousLink)).is_some();
@@ -196,7 +196,7 @@ impl<'a> PageReader<'a> {
     }
 
     /// The first heading, which unlike `<title>` does not repeat the site's name.
-    fn title(&self, prose: &Prose) -> Option<String> {
+    fn title(&self, prose: &PageText) -> Option<String> {
         let heading = prose.passages.iter().position(|passage| passage.is_heading);
         let heading = heading.map(|index| prose.phrase(index, &prose.passages[index].whole(), &self.config.typesetter));
         let element = || Some(prose.tree.text(prose.tree.first(|node| node.name == "title")?).trim().to_owned());

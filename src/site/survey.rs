@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use definienda_prose::read::html::Prose;
+use definienda_prose::read::html::PageText;
 
 use super::config::Config;
 use super::definitions;
@@ -88,7 +88,7 @@ impl<'a> Survey<'a> {
         Ok(survey)
     }
 
-    fn add(&mut self, page: Page, prose: &Prose, scope: &Scope, finder: &mut Finder) -> Result<()> {
+    fn add(&mut self, page: Page, prose: &PageText, scope: &Scope, finder: &mut Finder) -> Result<()> {
         let evidence = finder.weigh(prose).map_err(|error| error.at(&page.entry.name))?;
         self.evidence += evidence.unwrap_or_default();
         if let Some(own) = evidence.filter(|own| !own.is_enough()) {
@@ -98,7 +98,14 @@ impl<'a> Survey<'a> {
         self.find(page, prose, evidence.is_some_and(Evidence::is_trusted), scope, finder)
     }
 
-    fn find(&mut self, page: Page, prose: &Prose, is_trusted: bool, scope: &Scope, finder: &mut Finder) -> Result<()> {
+    fn find(
+        &mut self,
+        page: Page,
+        prose: &PageText,
+        is_trusted: bool,
+        scope: &Scope,
+        finder: &mut Finder,
+    ) -> Result<()> {
         let found = finder.find(prose, is_trusted).map_err(|error| error.at(&page.entry.name))?;
         self.pages.push(definitions::survey(page, prose, &found, scope.config));
         Ok(())

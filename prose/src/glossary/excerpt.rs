@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::read::html::{Fragment, GAP, InsetKind, NodeId, Passage, Prose, Role, Typesetter};
+use crate::read::html::{Fragment, GAP, InsetKind, NodeId, PageText, Role, TextBlock, Typesetter};
 use crate::sentences::Sentences;
 use crate::word_rules::{DEFINITION_TITLE, compile};
 
@@ -32,7 +32,7 @@ impl Excerpt {
     }
 }
 
-impl Prose {
+impl PageText {
     pub fn excerpt(&self, passage: usize, term: &Range<usize>, typesetter: &Typesetter) -> Excerpt {
         let node = self.passages[passage].nodes_in(term).next().unwrap_or_default();
         let (stretches, is_cut) = match self.tree.lineage(node).find_map(|id| self.description(id)) {
@@ -170,7 +170,7 @@ fn is_definition_title(text: &str) -> bool {
     TITLE.is_match(text.trim_start_matches(GAP))
 }
 
-impl Passage {
+impl TextBlock {
     fn sentences(&self) -> Sentences<'_> {
         Sentences::new(&self.text, &self.insets)
     }

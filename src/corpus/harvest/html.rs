@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use definienda_prose::document::BlockRole;
-use definienda_prose::read::html::{NodeId, Passage, Prose, Role, Roles, Tree};
+use definienda_prose::read::html::{NodeId, PageText, Role, Roles, TextBlock, Tree};
 
 use super::prose::{Block, words_outside};
 use crate::corpus::input::line_counter;
@@ -13,7 +13,7 @@ use crate::error::Result;
 const STRESS: &[&str] = &["b", "em", "i", "strong"];
 
 pub fn blocks(source: String) -> Result<Vec<Block>> {
-    let prose = Prose::of_page(Tree::parse(source, &Roles::default())?);
+    let prose = PageText::of_page(Tree::parse(source, &Roles::default())?);
     let tree = &prose.tree;
 
     let mut blocks = Vec::from_iter(prose.passages.iter().map(|_| Block::default()));
@@ -48,7 +48,7 @@ fn whole_code(tree: &Tree, id: NodeId) -> NodeId {
 }
 
 /// Gives a block its text, with one space for each run of them, and moves its ranges from the passage's text to that.
-fn write(block: &mut Block, passage: &Passage) {
+fn write(block: &mut Block, passage: &TextBlock) {
     let ranges = Vec::from_iter(block.terms.iter_mut().chain(&mut block.stressed).chain(&mut block.emphasis));
     let widened = Vec::from_iter(ranges.iter().map(|range| widened(passage, range)));
     let edges = widened.iter().flat_map(|range| [range.start, range.end]).chain([passage.text.len()]);
@@ -73,7 +73,7 @@ fn write(block: &mut Block, passage: &Passage) {
 }
 
 /// A mark that starts or ends inside a formula takes all of it.
-fn widened(passage: &Passage, range: &Range<usize>) -> Range<usize> {
+fn widened(passage: &TextBlock, range: &Range<usize>) -> Range<usize> {
     let insets = passage.insets_in(range).iter();
     insets.fold(range.clone(), |range, inset| range.start.min(inset.range.start)..range.end.max(inset.range.end))
 }

@@ -2,8 +2,8 @@
 
 use html_escape::decode_html_entities;
 
-use super::passage::{GAP, Passage, Segment};
 use super::roles::Role;
+use super::text_block::{GAP, Segment, TextBlock};
 use super::tree::{NodeId, Tree};
 use crate::document::BlockRole;
 use crate::read::latex::role_of_title;
@@ -38,7 +38,7 @@ pub fn inside(tree: &Tree, id: NodeId, outer: BlockRole) -> BlockRole {
 }
 
 /// The role of a passage that no element gives one.
-pub fn of_paragraph(passage: &Passage) -> BlockRole {
+pub fn of_paragraph(passage: &TextBlock) -> BlockRole {
     let has_letters = |segment: &&Segment| passage.text[segment.text.clone()].contains(char::is_alphabetic);
     let mut words = passage.segments.iter().filter(has_letters).peekable();
     let Some(first) = words.peek().copied() else { return BlockRole::Paragraph };

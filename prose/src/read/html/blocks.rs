@@ -1,15 +1,15 @@
 //! A page as a document's blocks.
 
-use super::passage::Passage;
-use super::prose::Prose;
+use super::page_text::PageText;
 use super::roles::Roles;
+use super::text_block::TextBlock;
 use super::tree::Tree;
 use crate::document::Block;
 use crate::error::Result;
 
 pub fn blocks(source: &str) -> Result<Vec<Block>> {
-    let prose = Prose::of_page(Tree::parse(source.to_owned(), &Roles::default())?);
-    let block = |passage: &Passage| {
+    let prose = PageText::of_page(Tree::parse(source.to_owned(), &Roles::default())?);
+    let block = |passage: &TextBlock| {
         let mut block = Block { role: passage.role, emphasis: passage.emphasis(), ..Block::default() };
         for part in &passage.segments {
             block.prose.push(&passage.text[part.text.clone()], part.source.clone());

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::passage::{Inset, InsetKind};
 use super::roles::Role;
+use super::text_block::{Inset, InsetKind};
 use super::tree::{NodeId, Tree};
 use crate::formulas::formulas;
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use html_escape::encode_text;
 
-use super::passage::{GAP, Inset, InsetKind, Part};
-use super::prose::Prose;
+use super::page_text::PageText;
+use super::text_block::{GAP, Inset, InsetKind, Part};
 use super::tree::{NodeId, Tree};
 use super::typesetter::Typesetter;
 
@@ -40,7 +40,7 @@ pub struct Fragment {
     pub html: String,
 }
 
-impl Prose {
+impl PageText {
     /// A phrase, without the emphasis that it has on the page.
     pub fn phrase(&self, passage: usize, range: &Range<usize>, typesetter: &Typesetter) -> Fragment {
         let mut writer = Writer::new(&self.tree, typesetter);

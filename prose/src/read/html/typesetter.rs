@@ -3,8 +3,8 @@
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
-use super::passage::{Inset, InsetKind};
 use super::roles::Roles;
+use super::text_block::{Inset, InsetKind};
 use super::tree::{NodeId, Tree};
 use crate::error::{Error, Result};
 

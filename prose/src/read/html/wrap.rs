@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::passage::GAP;
-use super::prose::Prose;
+use super::page_text::PageText;
 use super::roles::Role;
+use super::text_block::GAP;
 use super::tree::NodeId;
 
 /// Adjacent content of one element.
@@ -13,7 +13,7 @@ struct Run {
     parent: NodeId,
 }
 
-impl Prose {
+impl PageText {
     /// The ranges of the source to wrap, in order. `<em>Betti</em> poset` takes one, and `<em>the Betti</em> poset` two.
     pub fn wrappable(&self, passage: usize, range: &Range<usize>) -> Vec<Range<usize>> {
         let (tree, passage) = (&self.tree, &self.passages[passage]);

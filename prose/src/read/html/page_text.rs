@@ -6,18 +6,18 @@ use std::{iter, mem};
 use html_escape::decode_html_entities;
 
 use super::font::Font;
-use super::passage::{GAP, Inset, InsetKind, Passage, Segment};
 use super::roles::{Role, Roles};
+use super::text_block::{GAP, Inset, InsetKind, Segment, TextBlock};
 use super::tree::{Node, NodeId, Tree};
 use super::{block_role, content, formula};
 use crate::document::BlockRole;
 
-pub struct Prose {
+pub struct PageText {
     pub tree: Tree,
-    pub passages: Vec<Passage>,
+    pub passages: Vec<TextBlock>,
 }
 
-impl Prose {
+impl PageText {
     /// Reads the selected elements, or else the page's main text. Parts that are marked as another language than
     /// `language` are left out.
     pub fn read(tree: Tree, roles: &Roles, language: &str) -> Self {
@@ -91,10 +91,10 @@ pub fn primary_language(tag: &str) -> Option<String> {
 struct Reader<'a> {
     tree: &'a Tree,
     language: &'a str,
-    passages: Vec<Passage>,
-    passage: Passage,
+    passages: Vec<TextBlock>,
+    passage: TextBlock,
     /// Those that were written inside `passage`.
-    notes: Vec<Passage>,
+    notes: Vec<TextBlock>,
     is_in_note: bool,
     /// How many headings have begun.
     section: usize,
@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
             tree,
             language,
             passages: Vec::new(),
-            passage: Passage::default(),
+            passage: TextBlock::default(),
             notes: Vec::new(),
             is_in_note: false,
             section: 0,
@@ -231,14 +231,14 @@ impl<'a> Reader<'a> {
             let reach = passage.nodes().end.max(notes.last().map_or(0, |note| note.reach));
             notes.iter_mut().for_each(|note| note.reach = reach);
             let (section, is_heading) = (self.section, role == BlockRole::Heading);
-            self.passages.push(Passage { section, is_heading, role, notes: notes.len(), reach, ..passage });
+            self.passages.push(TextBlock { section, is_heading, role, notes: notes.len(), reach, ..passage });
         }
         self.passages.append(&mut notes);
     }
 }
 
 /// Adds the formulas that are still TeX to those that are elements.
-fn find_written_formulas(passage: &mut Passage) {
+fn find_written_formulas(passage: &mut TextBlock) {
     let mut start = 0;
     for element in mem::take(&mut passage.insets) {
         passage.insets.extend(formula::in_text(&passage.text, start..element.range.start));

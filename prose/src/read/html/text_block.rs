@@ -10,7 +10,7 @@ use crate::document::BlockRole;
 pub(crate) const GAP: &str = "\u{200b}";
 
 #[derive(Default)]
-pub struct Passage {
+pub struct TextBlock {
     /// What a model reads.
     pub text: String,
     /// In order.
@@ -61,7 +61,7 @@ pub(crate) enum Part<'a> {
     Inset(&'a Inset, NodeId),
 }
 
-impl Passage {
+impl TextBlock {
     pub fn insets_in(&self, range: &Range<usize>) -> &[Inset] {
         overlapping(&self.insets, |inset| &inset.range, range)
     }
