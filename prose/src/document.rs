@@ -1,6 +1,5 @@
 //! A whole document's prose as plain blocks, whichever markup it is in.
 
-mod spelling;
 mod syntax;
 
 use std::fmt::Display;
@@ -11,7 +10,6 @@ use crate::formulas::formulas;
 use crate::mapped::Mapped;
 use crate::read::directives::CODE;
 use crate::read::latex;
-pub use spelling::spell;
 pub use syntax::Syntax;
 
 /// What a reader sees of a source, with the way back to it.

@@ -16,7 +16,10 @@ pub mod paragraphs;
 pub mod read;
 pub mod sentences;
 pub mod slices;
+pub mod spelling;
+pub mod tagging;
 pub mod terms;
+pub mod text;
 pub mod utf16;
 pub mod word_rules;
 

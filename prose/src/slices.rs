@@ -9,6 +9,16 @@ pub fn range_of(slice: &str, text: &str) -> Range<usize> {
     start..start + slice.len()
 }
 
+pub fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
+    one.start < other.end && other.start < one.end
+}
+
+/// What lies between spaces, without the signs at its ends.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split_whitespace().map(|run| run.trim_matches(|sign: char| !sign.is_alphanumeric()));
+    words.filter(|word| !word.is_empty())
+}
+
 /// The start of a text, as far as its characters belong.
 pub fn leading(text: &str, belongs: impl Fn(char) -> bool) -> &str {
     &text[..text.len() - text.trim_start_matches(belongs).len()]

@@ -1,6 +1,7 @@
 //! Markdown's dialects, notebooks and reStructuredText, as their readers see them.
 
-use definienda_prose::document::{Block, BlockRole, Document, Syntax, spell};
+use definienda_prose::document::{Block, BlockRole, Document, Syntax};
+use definienda_prose::spelling::spell;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

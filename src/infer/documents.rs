@@ -1,11 +1,11 @@
-//! Spans in documents: found in the prose, block by block, and placed in the source.
+//! A model as the prose crate sees it, which takes documents through it.
 
-use definienda_prose::document::{Block, BlockRole, Document, Syntax};
+use definienda_prose::document::Document;
+use definienda_prose::tagging::{self, Tagger};
 
 use super::Predictor;
-use super::trust::{self, Contrast};
 use crate::document::Span;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::text::Text;
 
 pub struct DocumentSpan {
@@ -22,48 +22,33 @@ impl Predictor {
         documents: &[&Document],
         min_score: Option<f32>,
     ) -> Result<Vec<Vec<DocumentSpan>>> {
-        let mut emphases = Vec::new();
-        for document in documents {
-            emphases.extend(self.emphasis_to_read(document).await?);
-        }
-        let blocks = documents.iter().flat_map(|document| &document.blocks);
-        let texts = Vec::from_iter(blocks.zip(&emphases).map(as_text));
-        let mut found = self.tag_texts(&texts, min_score).await?.into_iter();
-        Ok(documents.iter().map(|document| in_source(document, found.by_ref().take(document.blocks.len()))).collect())
-    }
-
-    /// What the model is given with each block. Emphasis that comes with plain text is the caller's word for it.
-    async fn emphasis_to_read(&self, document: &Document) -> Result<Vec<Contrast>> {
-        let blocks = &document.blocks;
-        if document.syntax == Syntax::Text {
-            return Ok(blocks.iter().map(|block| document.has_typography.then(|| block.emphasis.clone())).collect());
-        }
-        let emphases = Vec::from_iter(blocks.iter().map(|block| trust::contrast(&block.prose.text, &block.emphasis)));
-        let prose = blocks.iter().zip(&emphases).filter(|(block, _)| block.role != BlockRole::Heading);
-        let is_trusted = self.trusts(&Vec::from_iter(prose.map(as_text))).await?;
-        Ok(if is_trusted { emphases } else { vec![None; blocks.len()] })
+        let found = tagging::tag_documents(self, documents, min_score.unwrap_or(self.spec.min_score)).await?;
+        let found = documents.iter().zip(found).map(|(document, spans)| {
+            let spans = spans.into_iter().map(|(file, tagging::Span { range, term, label, score })| {
+                let span = Span { term, ..Span::new(&document.files[file].source, range, &label, score) };
+                DocumentSpan { span, file }
+            });
+            spans.collect()
+        });
+        Ok(found.collect())
     }
 }
 
-fn as_text<'a>((block, emphasis): (&'a Block, &'a Contrast)) -> Text<'a> {
-    Text { text: &block.prose.text, emphasis: emphasis.as_deref() }
-}
+impl Tagger for &Predictor {
+    type Error = Error;
 
-fn in_source(document: &Document, found: impl Iterator<Item = Vec<Span>>) -> Vec<DocumentSpan> {
-    let mut placed = Vec::new();
-    for (block, spans) in found.enumerate() {
-        // A heading names a topic, and defines nothing.
-        let is_heading = document.blocks[block].role == BlockRole::Heading;
-        for span in spans.into_iter().filter(|span| !(is_heading && span.label == "TERM")) {
-            let range = span.start..span.end;
-            let (file, slice) = document.source_of(block, &range);
-            let term = document.with_code(block, &range, span.term);
-            let span = Span { term, ..Span::new(&document.files[file].source, slice, &span.label, span.score) };
-            placed.push(DocumentSpan { span, file });
-        }
+    fn reads_emphasis(&self) -> bool {
+        self.spec.emphasis
     }
-    // One macro may print several terms.
-    placed.sort_by_key(|found| (found.file, found.span.start));
-    placed.dedup_by(|next, kept| next.file == kept.file && next.span.start < kept.span.end);
-    placed
+
+    fn labels(&self) -> &[String] {
+        &self.spec.labels
+    }
+
+    async fn tag(&mut self, texts: &[Text<'_>], min_score: f32) -> Result<Vec<Vec<tagging::Span>>> {
+        let span =
+            |Span { start, end, term, label, score, .. }| tagging::Span { range: start..end, term, label, score };
+        let found = self.tag_texts(texts, Some(min_score)).await?;
+        Ok(found.into_iter().map(|spans| spans.into_iter().map(span).collect()).collect())
+    }
 }

@@ -9,9 +9,8 @@ mod library;
 pub mod pairs;
 mod relations;
 mod spans;
-pub mod trust;
 
-use definienda_prose::document::spell;
+use definienda_prose::spelling::spell;
 #[cfg(not(target_family = "wasm"))]
 use rayon::prelude::*;
 

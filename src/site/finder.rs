@@ -6,13 +6,14 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use definienda_prose::read::html::{PageText, TextBlock};
+use definienda_prose::read::html::PageText;
+use definienda_prose::tagging::trust::Evidence;
+use definienda_prose::tagging::{self, Blocks, TERM, Tagger};
 
 use super::cache::{Cache, Scored};
 use super::event::Event;
 use crate::bundle::{Bundle, Stored};
 use crate::error::{Error, Result};
-use crate::infer::trust::{self, CONFIDENT, Evidence};
 use crate::text::Text;
 use crate::{Model, Span};
 
@@ -79,34 +80,29 @@ impl Finder {
 
     /// What a page shows of its author's use of emphasis, unless the model reads none.
     pub(super) fn weigh(&mut self, prose: &PageText) -> Result<Option<Evidence>> {
-        if !self.model.predictor.spec.emphasis {
-            return Ok(None);
-        }
-        let emphases = Vec::from_iter(paragraphs(prose).map(contrast));
-        let texts = texts(prose, &emphases);
-        pollster::block_on(Evidence::gather(&texts, async |texts| self.terms(texts, CONFIDENT))).map(Some)
+        pollster::block_on(Blocks::of_page(prose).weigh(self))
     }
 
     /// The terms of each passage, with or without the help of its emphasis.
     pub(super) fn find(&mut self, prose: &PageText, is_trusted: bool) -> Result<Vec<Ranges>> {
-        let emphases = Vec::from_iter(paragraphs(prose).map(|passage| is_trusted.then(|| contrast(passage))?));
-        let texts = texts(prose, &emphases);
-        let mut found = self.terms(&texts, self.model.predictor.spec.min_score)?.into_iter();
+        let blocks = Blocks::of_page(prose);
+        let (indices, texts): (Vec<_>, Vec<_>) = blocks.texts(is_trusted).unzip();
+        let mut found = vec![Ranges::new(); prose.passages.len()];
+        for (index, terms) in indices.into_iter().zip(self.terms(&texts, self.model.predictor.spec.min_score)?) {
+            found[index] = terms.into_iter().map(|(range, _)| range).collect();
+        }
 
         let keys = Vec::from_iter(texts.iter().map(|text| self.key(text)));
         self.passages += keys.len();
         self.new_passages += keys.iter().filter(|key| self.uncounted.contains(*key)).count();
         keys.iter().for_each(|key| _ = self.uncounted.remove(key));
-        let own = |passage: &TextBlock| if passage.is_heading { None } else { found.next() };
-        Ok(prose.passages.iter().map(own).map(Option::unwrap_or_default).collect())
+        Ok(found)
     }
 
     /// From the cache, or else from the model.
-    fn terms(&mut self, texts: &[Text], min_score: f32) -> Result<Vec<Ranges>> {
-        let kept = |found: &Scored| {
-            Vec::from_iter(found.iter().filter(|(_, score)| *score >= min_score).map(|(range, _)| range.clone()))
-        };
-        let (mut terms, mut unread) = (vec![Ranges::new(); texts.len()], Vec::new());
+    fn terms(&mut self, texts: &[Text], min_score: f32) -> Result<Vec<Scored>> {
+        let kept = |found: &Scored| Vec::from_iter(found.iter().filter(|(_, score)| *score >= min_score).cloned());
+        let (mut terms, mut unread) = (vec![Scored::new(); texts.len()], Vec::new());
         for (index, text) in texts.iter().enumerate() {
             let key = self.key(text);
             let fits = |found: &&Scored| found.iter().all(|(range, _)| text.text.get(range.clone()).is_some());
@@ -117,9 +113,8 @@ impl Finder {
         }
 
         let predictor = &self.model.predictor;
-        // One reading serves both as evidence and for the marks.
-        let lowest = Some(predictor.spec.min_score.min(CONFIDENT));
-        let scored = |span: &Span| predictor.is_term(span).then_some((span.start..span.end, span.score));
+        let lowest = Some(tagging::lowest_score(predictor.spec.min_score));
+        let scored = |span: &Span| predictor.is_term(&span.label).then_some((span.start..span.end, span.score));
         for chunk in unread.chunks(CHUNK) {
             let texts = Vec::from_iter(chunk.iter().map(|&(index, _)| texts[index]));
             for ((index, key), spans) in chunk.iter().zip(pollster::block_on(predictor.tag_texts(&texts, lowest))?) {
@@ -151,16 +146,20 @@ impl Finder {
     }
 }
 
-/// A heading names a topic and defines nothing.
-fn paragraphs(prose: &PageText) -> impl Iterator<Item = &TextBlock> {
-    prose.passages.iter().filter(|passage| !passage.is_heading)
-}
+/// The model behind its cache, which keeps only the places and scores of terms.
+impl Tagger for Finder {
+    type Error = Error;
 
-fn contrast(passage: &TextBlock) -> trust::Contrast {
-    trust::contrast(&passage.text, &passage.emphasis())
-}
+    fn reads_emphasis(&self) -> bool {
+        self.model.predictor.spec.emphasis
+    }
 
-fn texts<'a>(prose: &'a PageText, emphases: &'a [trust::Contrast]) -> Vec<Text<'a>> {
-    let pairs = paragraphs(prose).zip(emphases);
-    pairs.map(|(passage, emphasis)| Text { text: &passage.text, emphasis: emphasis.as_deref() }).collect()
+    fn labels(&self) -> &[String] {
+        self.model.labels()
+    }
+
+    async fn tag(&mut self, texts: &[Text<'_>], min_score: f32) -> Result<Vec<Vec<tagging::Span>>> {
+        let span = |(range, score)| tagging::Span { range, term: String::new(), label: TERM.into(), score };
+        Ok(self.terms(texts, min_score)?.into_iter().map(|terms| terms.into_iter().map(span).collect()).collect())
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use definienda_prose::read::html::PageText;
+use definienda_prose::tagging::trust::Evidence;
 
 use super::config::Config;
 use super::definitions;
@@ -15,7 +16,6 @@ use super::page::Page;
 use super::reader::{PageReader, Reading, Skip};
 use super::unlisted::{HostRules, Sign, Signs};
 use crate::error::Result;
-use crate::infer::trust::Evidence;
 
 /// What decides which pages and terms take part.
 pub struct Scope<'a> {

@@ -4,19 +4,6 @@ use std::ops::Range;
 
 use super::Reading;
 
-/// A text, and in bytes what its reader sees in italics or bold. `None` is for unknown typography.
-#[derive(Clone, Copy)]
-pub struct Text<'a> {
-    pub text: &'a str,
-    pub emphasis: Option<&'a [Range<usize>]>,
-}
-
-impl<'a> Text<'a> {
-    pub fn plain(text: &'a str) -> Self {
-        Self { text, emphasis: None }
-    }
-}
-
 /// Type 0, which any other program gives, is for text whose typography is not known.
 const UPRIGHT: u8 = 1;
 const EMPHASIZED: u8 = 2;

@@ -19,7 +19,8 @@ use definienda_prose::paragraphs::paragraphs;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-pub use emphasis::{TYPOGRAPHY_TYPES, Text};
+pub use definienda_prose::text::Text;
+pub use emphasis::TYPOGRAPHY_TYPES;
 #[cfg(not(target_family = "wasm"))]
 pub use pieces::TokenizerKind;
 pub use pieces::{Tokenizer, TokenizerSpec};

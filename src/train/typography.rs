@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use definienda_prose::slices::range_of;
+use definienda_prose::slices::{overlap, range_of, words};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -45,15 +45,6 @@ pub fn both_ways(mut passages: Vec<Passage>, seed: u64) -> Vec<Passage> {
     passages
 }
 
-fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let words = text.split_whitespace().map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric()));
-    words.filter(|word| !word.is_empty()).map(|word| range_of(word, text))
-}
-
-fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
-    one.start < other.end && other.start < one.end
-}
-
 /// What was emphasized is either upright amid the italics, or lost in them.
 fn in_italics(passage: &Passage, keeps_contrast: bool) -> Vec<Range<usize>> {
     let mut upright = passage.emphasis.clone().filter(|_| keeps_contrast).unwrap_or_default();
@@ -65,7 +56,7 @@ fn in_italics(passage: &Passage, keeps_contrast: bool) -> Vec<Range<usize>> {
 
 /// Up to three words that lie apart from every term. Short words at its ends would give it away.
 fn stray_phrase(passage: &Passage, generator: &mut ChaCha8Rng) -> Option<Range<usize>> {
-    let words = Vec::from_iter(words(&passage.text));
+    let words = Vec::from_iter(words(&passage.text).map(|word| range_of(word, &passage.text)));
     let phrases = words.windows(generator.random_range(1..=3)).filter_map(|phrase| {
         let (first, last) = (phrase.first()?, phrase.last()?);
         (first.len().min(last.len()) > 3).then_some(first.start..last.end)

@@ -13,7 +13,7 @@ use crate::bundle::{self, MANIFEST};
 use crate::document::{Span, ranges_in};
 use crate::engine::device::ResolvedDevice;
 use crate::error::{Error, ErrorKind};
-use crate::infer::{self, trust};
+use crate::infer;
 use crate::profile::Recording;
 use crate::text::Text;
 
@@ -77,19 +77,12 @@ impl Predictor {
         self.0.spec.finds_defined_terms()
     }
 
-    /// Of a page's blocks, only what stands out counts as emphasis.
-    pub fn tag(&self, texts: Vec<String>, emphasis: String, are_blocks: bool, min_score: Option<f32>) -> Promise {
+    pub fn tag(&self, texts: Vec<String>, emphasis: String, min_score: Option<f32>) -> Promise {
         self.promise(async move |predictor| {
-            let emphases = emphases(&texts, &emphasis, are_blocks)?;
-            let found = predictor.tag_texts(&styled(&texts, &emphases), min_score).await?;
+            let emphases = emphases(&texts, &emphasis)?;
+            let styled = texts.iter().zip(&emphases).map(|(text, ranges)| Text { text, emphasis: ranges.as_deref() });
+            let found = predictor.tag_texts(&Vec::from_iter(styled), min_score).await?;
             Ok(Vec::from_iter(texts.iter().zip(found).map(|(text, spans)| locate(text, spans))))
-        })
-    }
-
-    pub fn trusts(&self, blocks: Vec<String>, emphasis: String) -> Promise {
-        self.promise(async move |predictor| {
-            let emphases = emphases(&blocks, &emphasis, true)?;
-            predictor.trusts(&styled(&blocks, &emphases)).await
         })
     }
 
@@ -160,19 +153,13 @@ fn locate(text: &str, spans: Vec<Span>) -> Vec<Located> {
 }
 
 /// The JSON has a list of ranges in UTF-16 units, or null, for each text.
-fn emphases(texts: &[String], json: &str, are_blocks: bool) -> Result<Vec<trust::Contrast>, Error> {
+fn emphases(texts: &[String], json: &str) -> Result<Vec<Option<Vec<Range<usize>>>>, Error> {
     let lists: Vec<Option<Vec<[usize; 2]>>> = serde_json::from_str(json).map_err(Error::input)?;
     let emphases = texts.iter().zip(lists).map(|(text, ranges)| {
         let (ranges, offsets) = (ranges?, Offsets::new(text));
-        let ranges = ranges.into_iter().map(|range| offsets.bytes(range));
-        let ranges = ranges.collect::<Option<Vec<Range<usize>>>>()?;
-        if are_blocks { trust::contrast(text, &ranges) } else { Some(ranges) }
+        ranges.into_iter().map(|range| offsets.bytes(range)).collect::<Option<Vec<_>>>()
     });
     Ok(emphases.collect())
-}
-
-fn styled<'a>(texts: &'a [String], emphases: &'a [trust::Contrast]) -> Vec<Text<'a>> {
-    texts.iter().zip(emphases).map(|(text, emphasis)| Text { text, emphasis: emphasis.as_deref() }).collect()
 }
 
 fn in_bytes(text: &str, entities: Vec<Located>) -> Result<Vec<Span>, Error> {

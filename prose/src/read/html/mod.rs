@@ -9,6 +9,7 @@ pub(crate) mod formula;
 mod fragment;
 mod page_text;
 mod roles;
+mod script_input;
 mod text_block;
 mod tree;
 mod typesetter;

@@ -5,11 +5,8 @@
 
 use std::ops::{AddAssign, Range};
 
-use definienda_prose::slices::range_of;
-
-use super::Predictor;
-use crate::document::Span;
-use crate::error::Result;
+use super::{Span, Tagger};
+use crate::slices::{self, overlap, range_of};
 use crate::text::Text;
 
 /// Spans that score this much are evidence, whatever the caller's threshold.
@@ -27,6 +24,12 @@ const SAMPLE_WORDS: usize = 3;
 /// Emphasis is trusted if it is on at least one term for so many that lack it.
 const UNEMPHASIZED_PER_TERM: usize = 3;
 
+/// Emphasis singles out a term if it is at most this many times as long.
+const EMPHASIS_PER_TERM: usize = 3;
+
+/// A block is emphasized as a whole if more than this share of its words are.
+const BACKGROUND_SHARE: f64 = 2.0 / 3.0;
+
 /// Fewer emphasized words than this may be one long term, and are no background for others to stand out from.
 const BACKGROUND_WORDS: usize = 6;
 
@@ -43,11 +46,8 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// `blocks` have their emphasis from [`contrast`], and `confident_terms` runs the model.
-    pub async fn gather(
-        blocks: &[Text<'_>],
-        mut confident_terms: impl AsyncFnMut(&[Text]) -> Result<Vec<Vec<Range<usize>>>>,
-    ) -> Result<Self> {
+    /// `blocks` have their emphasis from [`contrast`].
+    pub(super) async fn gather<T: Tagger>(blocks: &[Text<'_>], tagger: &mut T) -> Result<Self, T::Error> {
         let (sample, mut evidence) = (sample(blocks), Self::default());
         for round in 0..ROUNDS.min(sample.len()) {
             if evidence.is_enough() {
@@ -56,7 +56,10 @@ impl Evidence {
             let blocks = Vec::from_iter(sample.iter().skip(round).step_by(ROUNDS).copied());
             let plain = blocks.iter().map(|block| Text::plain(block.text));
             let texts = Vec::from_iter(plain.chain(blocks.iter().copied().filter(has_emphasis)));
-            let mut plain = confident_terms(&texts).await?;
+            let found = tagger.tag(&texts, CONFIDENT).await?;
+            let term = |span: Span| tagger.is_term(&span.label).then_some(span.range);
+            let mut plain =
+                Vec::from_iter(found.into_iter().map(|spans| Vec::from_iter(spans.into_iter().filter_map(term))));
             let mut styled = plain.split_off(blocks.len()).into_iter();
             for (block, plain) in blocks.iter().zip(plain) {
                 let styled = if has_emphasis(block) { styled.next().unwrap_or_default() } else { Vec::new() };
@@ -69,7 +72,7 @@ impl Evidence {
     fn of_block(emphasis: &[Range<usize>], plain: &[Range<usize>], styled: &[Range<usize>]) -> Self {
         // A whole sentence in italics does not single out its term.
         let singles_out = |term: &Range<usize>| {
-            emphasis.iter().any(|range| overlap(range, term) && range.len() <= 3 * term.len())
+            emphasis.iter().any(|range| overlap(range, term) && range.len() <= EMPHASIS_PER_TERM * term.len())
                 || styled.iter().any(|other| overlap(other, term))
         };
         Self { emphasized: styled.len(), unemphasized: plain.iter().filter(|term| !singles_out(term)).count() }
@@ -91,27 +94,6 @@ impl AddAssign for Evidence {
     }
 }
 
-impl Predictor {
-    /// Whether to read a document with its emphasis. `blocks` are its prose, less the headings.
-    pub async fn trusts(&self, blocks: &[Text<'_>]) -> Result<bool> {
-        if !self.spec.emphasis || !blocks.iter().any(has_emphasis) {
-            return Ok(false);
-        }
-        let terms = |spans: Vec<Span>| {
-            Vec::from_iter(spans.iter().filter(|span| self.is_term(span)).map(|span| span.start..span.end))
-        };
-        let evidence = Evidence::gather(blocks, async |texts| {
-            Ok(self.tag_texts(texts, Some(CONFIDENT)).await?.into_iter().map(terms).collect())
-        });
-        Ok(evidence.await?.is_trusted())
-    }
-
-    /// A model may also mark a term's definition, or other things.
-    pub fn is_term(&self, span: &Span) -> bool {
-        span.label == "TERM" || !self.spec.labels.iter().any(|label| label == "TERM")
-    }
-}
-
 /// What stands out in a block. That is its emphasis, unless nearly all of it is emphasized: then it is what is upright
 /// amid the italics, or bold as well, which ranges that overlap tell. With no such contrast, the block is plain text.
 pub fn contrast(text: &str, emphasis: &[Range<usize>]) -> Contrast {
@@ -127,7 +109,7 @@ pub fn contrast(text: &str, emphasis: &[Range<usize>]) -> Contrast {
     let words = Vec::from_iter(words(text).map(|word| (depth(&word), word)));
 
     let mut depths = Vec::from_iter(words.iter().map(|&(depth, _)| depth).filter(|&depth| depth > 0));
-    if 3 * depths.len() <= 2 * words.len() {
+    if depths.len() as f64 / words.len().max(1) as f64 <= BACKGROUND_SHARE {
         return Some(emphasis.to_vec());
     }
     depths.sort_unstable();
@@ -141,8 +123,7 @@ pub fn contrast(text: &str, emphasis: &[Range<usize>]) -> Contrast {
 /// Without formulas and numbers, which stay upright amid italics.
 fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     let runs = text.split_whitespace().filter(|run| !run.contains(['$', '\\']));
-    let words = runs.map(|run| run.trim_matches(|sign: char| !sign.is_alphanumeric()));
-    words.filter(|word| word.contains(char::is_alphabetic)).map(|word| range_of(word, text))
+    runs.flat_map(slices::words).filter(|word| word.contains(char::is_alphabetic)).map(|word| range_of(word, text))
 }
 
 /// The starts of evenly spread blocks.
@@ -154,10 +135,6 @@ fn sample<'a>(blocks: &[Text<'a>]) -> Vec<Text<'a>> {
     chosen.map(|block| Text { text: &block.text[..block.text.floor_char_boundary(BLOCK_BYTES)], ..block }).collect()
 }
 
-fn has_emphasis(block: &Text) -> bool {
+pub(super) fn has_emphasis(block: &Text) -> bool {
     block.emphasis.is_some_and(|ranges| !ranges.is_empty())
-}
-
-fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
-    one.start < other.end && other.start < one.end
 }

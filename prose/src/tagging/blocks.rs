@@ -1,0 +1,77 @@
+//! The blocks of one document or page, as a model is to read them.
+
+use super::Tagger;
+use super::trust::{Contrast, Evidence, contrast, has_emphasis};
+use crate::document::{BlockRole, Document, Syntax};
+use crate::read::html::PageText;
+use crate::text::Text;
+
+pub struct Blocks<'a> {
+    inputs: Vec<Input<'a>>,
+    /// Emphasis that comes with plain text is the caller's word for it, and is not weighed.
+    is_vouched_for: bool,
+}
+
+struct Input<'a> {
+    /// Among the document's blocks, or the page's passages.
+    index: usize,
+    text: &'a str,
+    emphasis: Contrast,
+    is_heading: bool,
+}
+
+impl<'a> Blocks<'a> {
+    /// With its headings, in which a model may find other things than terms.
+    pub fn of_document(document: &'a Document) -> Self {
+        let is_vouched_for = document.syntax == Syntax::Text;
+        let inputs = document.blocks.iter().enumerate().map(|(index, block)| {
+            let emphasis = match is_vouched_for {
+                true => document.has_typography.then(|| block.emphasis.clone()),
+                false => contrast(&block.prose.text, &block.emphasis),
+            };
+            Input { index, text: &block.prose.text, emphasis, is_heading: block.role == BlockRole::Heading }
+        });
+        Self { inputs: inputs.collect(), is_vouched_for }
+    }
+
+    /// Without its headings, since a page is read only for its terms.
+    pub fn of_page(prose: &'a PageText) -> Self {
+        let passages = prose.passages.iter().enumerate().filter(|(_, passage)| !passage.is_heading);
+        let inputs = passages.map(|(index, passage)| {
+            let emphasis = contrast(&passage.text, &passage.emphasis());
+            Input { index, text: &passage.text, emphasis, is_heading: false }
+        });
+        Self { inputs: inputs.collect(), is_vouched_for: false }
+    }
+
+    /// What they show of their author's use of emphasis, unless the model reads none.
+    pub async fn weigh<T: Tagger>(&self, tagger: &mut T) -> Result<Option<Evidence>, T::Error> {
+        if !tagger.reads_emphasis() {
+            return Ok(None);
+        }
+        Evidence::gather(&Vec::from_iter(self.prose()), tagger).await.map(Some)
+    }
+
+    /// Whether to read them with their emphasis, going by them alone.
+    pub async fn is_trusted<T: Tagger>(&self, tagger: &mut T) -> Result<bool, T::Error> {
+        if self.is_vouched_for || !self.prose().any(|text| has_emphasis(&text)) {
+            return Ok(self.is_vouched_for);
+        }
+        Ok(self.weigh(tagger).await?.is_some_and(Evidence::is_trusted))
+    }
+
+    /// What the model is given, each with the index of its block.
+    pub fn texts(&self, is_trusted: bool) -> impl Iterator<Item = (usize, Text<'_>)> {
+        self.inputs.iter().map(move |input| (input.index, input.text(is_trusted)))
+    }
+
+    fn prose(&self) -> impl Iterator<Item = Text<'_>> {
+        self.inputs.iter().filter(|input| !input.is_heading).map(|input| input.text(true))
+    }
+}
+
+impl Input<'_> {
+    fn text(&self, is_trusted: bool) -> Text<'_> {
+        Text { text: self.text, emphasis: self.emphasis.as_deref().filter(|_| is_trusted) }
+    }
+}
