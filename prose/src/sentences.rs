@@ -67,8 +67,15 @@ impl<'a> Sentences<'a> {
 
     /// Whether a list after a sentence belongs to it.
     pub fn announces_list(self, sentence: &Range<usize>) -> bool {
-        let text = &self.text[sentence.clone()];
-        self.is_unfinished(sentence) || ["following", "as follows", "below"].iter().any(|cue| text.contains(cue))
+        let text = self.text[sentence.clone()].to_lowercase();
+        let words = Vec::from_iter(crate::slices::bare_words(&text));
+        let is_cue = |pair: &[&str]| match pair {
+            ["the", "following"] | ["as", "follows"] => true,
+            // Not as in "bounded below" or "below zero".
+            [before, "below"] => words.last() == Some(&"below") && !["bounded", "from", "and", "or"].contains(before),
+            _ => false,
+        };
+        self.is_unfinished(sentence) || words.windows(2).any(is_cue)
     }
 
     /// Whether the block starts in the middle of a sentence.

@@ -39,3 +39,8 @@ pub fn lines(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
         Some((line, end))
     })
 }
+
+/// The runs of letters and digits.
+pub fn bare_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty())
+}

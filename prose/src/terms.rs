@@ -134,9 +134,9 @@ pub fn singulars(key: &str) -> Vec<String> {
     })
 }
 
-/// Changes the head: the last word, or that before "of", as in "degrees of freedom".
+/// Changes the head: the last word, or that before a preposition, as in "degrees of freedom".
 fn inflect(key: &str, forms: impl Fn(&str) -> Vec<String>) -> Vec<String> {
-    let end = key.find(" of ").unwrap_or(key.len());
+    let end = [" of ", " at ", " by ", " with "].iter().filter_map(|word| key.find(word)).min().unwrap_or(key.len());
     let start = key[..end].rfind(' ').map_or(0, |space| space + 1);
     let head = &key[start..end];
     let forms = if head.len() > 1 && head.chars().all(char::is_alphabetic) { forms(head) } else { Vec::new() };

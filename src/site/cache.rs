@@ -5,14 +5,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::io::Write;
-use std::ops::Range;
 use std::path::PathBuf;
+
+use definienda_prose::glossary::Scored;
 
 use crate::error::{Error, Result};
 use crate::files;
-
-/// A range of a passage, and its score.
-pub type Scored = Vec<(Range<usize>, f32)>;
 
 #[derive(Default)]
 pub struct Cache {

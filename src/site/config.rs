@@ -119,12 +119,6 @@ impl Config {
                 .map_err(|(index, error)| Error::from(error).at(place(spans[index].clone())))?,
         })
     }
-
-    /// The terms that it speaks of.
-    pub fn mentions(&self) -> impl Iterator<Item = &Name> {
-        let listed = self.remove.iter().chain(&self.link_everywhere).chain(&self.link_locally);
-        listed.chain(self.aliases.iter().map(|(name, _)| name)).chain(self.add.iter().map(|addition| &addition.name))
-    }
 }
 
 impl Source {

@@ -1,106 +1,46 @@
-//! The definitions on one page: those that its author marked or configured, and those that the model found.
+//! A page's definitions, with what only the site knows: the configuration, and where images are.
 
-use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use definienda_prose::glossary::Excerpt;
+use definienda_prose::glossary::{Excerpt, Image, Scored};
 use definienda_prose::machine_text::MachineText;
-use definienda_prose::read::html::{InsetKind, NodeId, PageText, Role, Typesetter};
+use definienda_prose::read::html::PageText;
 use definienda_prose::terms as words;
+use html_escape::encode_double_quoted_attribute;
 
 use super::config::{Config, Source};
-use super::finder::Ranges;
-use super::page::{Definition, Origin, Page};
-use super::urls;
+use super::own_files::GLOSSARY;
+use super::page::{ADDRESS_LIMIT, Page};
+use super::{copies, urls};
 
-/// Anything longer is no term, in bytes. An id as long is not used, since every link would repeat it.
-const TERM_LIMIT: usize = 200;
-
-/// A page's excerpts take at most this many bytes, and this many more for each byte of the page.
-const EXCERPTS_BASE: usize = 100_000;
-const EXCERPTS_GROWTH: usize = 16;
-
-struct Candidate {
-    origin: Origin,
-    passage: usize,
-    range: Range<usize>,
-    node: Option<NodeId>,
-}
-
-/// Fills in a page's definitions, in the page's order. Where two overlap, or one section defines a term twice, the
-/// author's wins over the model's, and then the first.
-pub fn survey(mut page: Page, prose: &PageText, found: &[Ranges], config: &Config) -> Page {
-    let modelled = found.iter().enumerate().flat_map(|(passage, ranges)| {
-        let machine_text = (!ranges.is_empty()).then(|| MachineText::of(&prose.passages[passage]));
-        let ranges =
-            ranges.iter().filter(move |range| machine_text.as_ref().is_some_and(|text| !text.is_cut_by(range)));
-        ranges.map(move |range| Candidate { origin: Origin::Model, passage, range: range.clone(), node: None })
-    });
-    let candidates =
-        added(&page, prose, config).chain(marked(prose)).chain(modelled.filter(|term| term.is_prose(prose)));
-    let mut candidates: Vec<Candidate> = candidates.collect();
-    candidates.sort_by_key(|candidate| candidate.node.is_none());
-
-    let (mut kept, mut defined) = (BTreeMap::<(usize, usize), Definition>::new(), HashSet::new());
-    for Candidate { origin, passage, range, node } in candidates {
-        let before = kept.range_mut((passage, 0)..(passage, range.end)).next_back();
-        if let Some((_, other)) = before.filter(|(_, other)| other.range.end > range.start) {
-            other.is_added |= origin == Origin::Config;
-            continue;
-        }
-        let name = prose.phrase(passage, &range, &config.typesetter);
-        let key = words::key(&name.text);
-        let is_term = name.text.len() <= TERM_LIMIT && key.contains(char::is_alphanumeric);
-        let is_new = defined.insert((prose.passages[passage].section, key.clone()));
-        if is_term && (is_new || origin != Origin::Model) {
-            let id = node.and_then(|node| prose.tree[node].attribute("id"));
-            let (id, excerpt) = (id.filter(|id| (1..=TERM_LIMIT).contains(&id.len())), Excerpt::default());
-            let (place, id, is_added) = ((passage, range.start), id.map(String::from), origin == Origin::Config);
-            kept.insert(place, Definition { name, key, origin, is_added, passage, range, excerpt, id, node });
-        }
-    }
-    page.definitions = kept.into_values().collect();
-    quote(&mut page.definitions, prose, &config.typesetter);
+pub fn survey(mut page: Page, prose: &PageText, found: &[Scored], config: &Config) -> Page {
+    let added = Vec::from_iter(added(&page, prose, config));
+    page.definitions = prose.definitions(found, &added, &config.typesetter);
+    page.definitions.iter_mut().for_each(|definition| add_image(&mut definition.excerpt, &page.entry.name));
+    page.teasers = copies::teasers(prose, &page.definitions);
     page
 }
 
-/// Gives the definitions their excerpts. Many terms may share one long text, and then each gets only its share.
-fn quote(definitions: &mut [Definition], prose: &PageText, typesetter: &Typesetter) {
-    let mut left = EXCERPTS_BASE + EXCERPTS_GROWTH * prose.tree.source.len();
-    let share = left / definitions.len().max(1);
-    let all_fit = definitions.iter_mut().all(|definition| {
-        definition.excerpt = prose.excerpt(definition.passage, &definition.range, typesetter);
-        left = left.saturating_sub(definition.excerpt.bytes());
-        left > 0
-    });
-    for Definition { name, passage, range, excerpt, .. } in definitions.iter_mut().filter(|_| !all_fit) {
-        if excerpt.passages.is_empty() {
-            *excerpt = prose.excerpt(*passage, range, typesetter);
-        }
-        if excerpt.bytes() > share {
-            excerpt.fragment = prose.brief_excerpt(*passage, range, typesetter).fragment;
-        }
-        if excerpt.bytes() > share {
-            excerpt.fragment = typesetter.text(&format!("{} …", name.text));
-        }
+/// Only one of the site's own, as a card must not call on another host.
+fn add_image(excerpt: &mut Excerpt, page: &str) {
+    let Some(Image { address, description }) = excerpt.image.take() else { return };
+    let address = address.trim();
+    if address.contains(':') || address.starts_with("//") || address.len().max(description.len()) > ADDRESS_LIMIT {
+        return;
     }
+    let path = urls::encode(urls::targets(page, address)[0].trim_start_matches('/'));
+    let source = if address.starts_with('/') { format!("/{path}") } else { urls::relative(GLOSSARY, &path) };
+    let fragment = &mut excerpt.fragment;
+    fragment.html += &format!(" <img src=\"{source}\" alt=\"{}\">", encode_double_quoted_attribute(&description));
+    description.split_whitespace().for_each(|word| fragment.text.extend([" ", word]));
 }
 
-fn marked(prose: &PageText) -> impl Iterator<Item = Candidate> {
-    prose.tree.elements().filter_map(|(id, node)| {
-        let origins = [(Role::GlossaryTerm, Origin::Glossary), (Role::DefinedTerm, Origin::Element)];
-        let (_, origin) = origins.into_iter().find(|&(role, _)| node.is(role))?;
-        let (passage, range) = prose.within(id).next()?;
-        Some(Candidate { origin, passage, range, node: Some(id) })
-    })
-}
-
-/// The first occurrence of each term that the configuration places on this page.
-fn added(page: &Page, prose: &PageText, config: &Config) -> impl Iterator<Item = Candidate> {
+/// The first occurrence of each term that the configuration places on this page, as a passage and a range of it.
+fn added(page: &Page, prose: &PageText, config: &Config) -> impl Iterator<Item = (usize, Range<usize>)> {
     config.add.iter().filter_map(move |addition| {
         let Source::Page { route, id } = &addition.source else { return None };
         let from = match id {
-            _ if route != urls::route(&page.entry.name) => return None,
+            _ if route != page.route() => return None,
             Some(id) => prose.tree.first(|node| node.attribute("id").is_some_and(|found| found == *id))?,
             None => 0,
         };
@@ -114,17 +54,7 @@ fn added(page: &Page, prose: &PageText, config: &Config) -> impl Iterator<Item =
             });
             let machine_text = MachineText::of(passage);
             let mut ranges = phrases.map(|phrase| phrase[0].range.start..phrase[length - 1].range.end);
-            let range = ranges.find(|range| !machine_text.is_cut_by(range))?;
-            Some(Candidate { origin: Origin::Config, passage: at, range, node: None })
+            Some((at, ranges.find(|range| !machine_text.is_cut_by(range))?))
         })
     })
-}
-
-impl Candidate {
-    /// Whether it holds no code, and no part of a formula without the rest.
-    fn is_prose(&self, prose: &PageText) -> bool {
-        let mut insets = prose.passages[self.passage].insets_in(&self.range).iter();
-        let is_inside = |range: &Range<usize>| self.range.start <= range.start && range.end <= self.range.end;
-        !self.range.is_empty() && insets.all(|inset| inset.kind == InsetKind::Formula && is_inside(&inset.range))
-    }
 }

@@ -1,18 +1,18 @@
 //! Running the model on the passages that it has not read before.
 
 use std::collections::HashSet;
-use std::ops::Range;
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use definienda_prose::glossary::Scored;
 use definienda_prose::read::html::PageText;
 use definienda_prose::tagging::trust::Evidence;
 use definienda_prose::tagging::{self, Blocks, TERM, Tagger};
 
-use super::cache::{Cache, Scored};
+use super::cache::Cache;
 use super::event::Event;
-use crate::bundle::{Bundle, Stored};
+use crate::bundle::{Bundle, Spec, Stored};
 use crate::error::{Error, Result};
 use crate::text::Text;
 use crate::{Model, Span};
@@ -22,8 +22,6 @@ const EVERYDAY_SHARE: usize = 8;
 
 /// The passages that are tagged at a time. Their results reach the cache together.
 const CHUNK: usize = 256;
-
-pub(super) type Ranges = Vec<Range<usize>>;
 
 pub struct Finder {
     model: Model,
@@ -41,7 +39,9 @@ impl Finder {
     /// `bundle` is what `model` was loaded from.
     pub fn new(model: Model, bundle: &Bundle) -> Result<Self> {
         let mut fingerprint = Sha256::new_with_prefix(env!("CARGO_PKG_VERSION"));
-        fingerprint.update(serde_json::to_vec(&model.predictor.spec).map_err(Error::model)?);
+        fingerprint.update(
+            serde_json::to_vec(&Spec { min_score: 0.0, ..model.predictor.spec.clone() }).map_err(Error::model)?,
+        );
         fingerprint.update(&bundle.vocabulary);
         for stored in bundle.weights.values() {
             match stored {
@@ -74,6 +74,10 @@ impl Finder {
         Ok(())
     }
 
+    pub(super) fn min_score(&self) -> f32 {
+        self.model.predictor.spec.min_score
+    }
+
     pub(super) fn is_everyday(&self, word: &str) -> bool {
         self.everyday.contains(word)
     }
@@ -83,13 +87,13 @@ impl Finder {
         pollster::block_on(Blocks::of_page(prose).weigh(self))
     }
 
-    /// The terms of each passage, with or without the help of its emphasis.
-    pub(super) fn find(&mut self, prose: &PageText, is_trusted: bool) -> Result<Vec<Ranges>> {
+    /// The candidates of each passage at any score, with or without the help of its emphasis.
+    pub(super) fn find(&mut self, prose: &PageText, is_trusted: bool) -> Result<Vec<Scored>> {
         let blocks = Blocks::of_page(prose);
         let (indices, texts): (Vec<_>, Vec<_>) = blocks.texts(is_trusted).unzip();
-        let mut found = vec![Ranges::new(); prose.passages.len()];
-        for (index, terms) in indices.into_iter().zip(self.terms(&texts, self.model.predictor.spec.min_score)?) {
-            found[index] = terms.into_iter().map(|(range, _)| range).collect();
+        let mut found = vec![Scored::new(); prose.passages.len()];
+        for (index, terms) in indices.into_iter().zip(self.terms(&texts, 0.0)?) {
+            found[index] = terms;
         }
 
         let keys = Vec::from_iter(texts.iter().map(|text| self.key(text)));
@@ -113,11 +117,10 @@ impl Finder {
         }
 
         let predictor = &self.model.predictor;
-        let lowest = Some(tagging::lowest_score(predictor.spec.min_score));
         let scored = |span: &Span| predictor.is_term(&span.label).then_some((span.start..span.end, span.score));
         for chunk in unread.chunks(CHUNK) {
             let texts = Vec::from_iter(chunk.iter().map(|&(index, _)| texts[index]));
-            for ((index, key), spans) in chunk.iter().zip(pollster::block_on(predictor.tag_texts(&texts, lowest))?) {
+            for ((index, key), spans) in chunk.iter().zip(pollster::block_on(predictor.tag_texts(&texts, Some(0.0)))?) {
                 let found = spans.iter().filter_map(scored).collect();
                 terms[*index] = kept(&found);
                 self.cache.insert(key.clone(), found);

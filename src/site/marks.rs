@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use definienda_prose::glossary::Link;
 use definienda_prose::read::html::{PageText, Roles, Tree};
 use html_escape::encode_double_quoted_attribute;
 
-use super::links::Link;
 use super::own_files::CARDS;
-use super::page::{Definition, Page};
+use super::page::Page;
+use super::terms::Terms;
 use super::urls;
 
 const TERM: &str = "definienda-term";
@@ -22,14 +23,10 @@ struct Mark {
     attributes: String,
 }
 
-pub fn insert<'a>(
-    prose: &PageText,
-    page: &Page,
-    definitions: impl Iterator<Item = (&'a Definition, &'a str)>,
-    links: &[Link],
-) -> String {
+/// `index` is the page's.
+pub fn insert(prose: &PageText, page: &Page, index: usize, terms: &Terms, links: &[Link]) -> String {
     let (mut marks, is_ascii) = (Vec::new(), prose.tree.source.is_ascii());
-    for (definition, id) in definitions.filter(|(definition, _)| definition.id.is_none()) {
+    for (definition, id) in terms.on_page(index).filter(|(definition, _)| definition.id.is_none()) {
         // A page that is all ASCII may declare any encoding.
         let escape =
             |sign: char| if is_ascii && !sign.is_ascii() { format!("&#{};", sign as u32) } else { sign.into() };
@@ -44,8 +41,9 @@ pub fn insert<'a>(
             marks.extend(ranges.map(|around| Mark { around, name: "dfn", attributes: attributes(TERM) }));
         }
     }
-    for link in links {
-        let attributes = format!("class=\"{USE}\" href=\"{}\"", urls::relative(&page.url, link.url));
+    for link in links.iter().filter(|link| link.is_marked) {
+        let Some(definition) = link.definition else { continue };
+        let attributes = format!("class=\"{USE}\" href=\"{}\"", page.link_to(&terms.list[link.term].urls[definition]));
         let ranges = prose.wrappable(link.passage, &link.range).into_iter();
         marks.extend(ranges.map(|around| Mark { around, name: "a", attributes: attributes.clone() }));
     }
@@ -73,7 +71,7 @@ fn script(prose: &PageText, page: &Page, others: &[Mark]) -> Mark {
     let position = others.iter().map(|mark| mark.around.start).fold(position, usize::min);
     let is_xml = tree.first(|node| node.name == "html" && node.attribute("xmlns").is_some()).is_some();
     let defer = if is_xml { "defer=\"defer\"" } else { "defer" };
-    let attributes = format!("class=\"{SCRIPT}\" {defer} src=\"{}\"", urls::relative(&page.url, CARDS));
+    let attributes = format!("class=\"{SCRIPT}\" {defer} src=\"{}\"", page.link_to(CARDS));
     Mark { around: position..position, name: "script", attributes }
 }
 

@@ -3,17 +3,19 @@
 //! The pages are gone through twice, one at a time: first to find the definitions, then to mark them and their
 //! uses. Only the definitions are kept in between, and nothing is written until all of them are known.
 
+mod addresses;
 mod cache;
 mod catalog;
 mod compression;
 mod config;
+mod copies;
 mod definitions;
+mod editions;
 mod event;
 mod exclude;
 mod finder;
 mod folder;
 mod glossary;
-mod links;
 mod marks;
 mod order;
 mod output;
@@ -31,7 +33,9 @@ mod urls;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::ptr;
 
+use definienda_prose::glossary::{Settings, Usage};
 use definienda_prose::read::html::{Role, Roles};
 
 use crate::error::{Error, Result};
@@ -40,7 +44,6 @@ use config::Config;
 pub use event::Event;
 pub use finder::Finder;
 use folder::{Entry, Folder, Listing};
-use links::Linker;
 use output::Output;
 use own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_STYLE};
 use plan::Plan;
@@ -136,27 +139,46 @@ impl Site {
         let mut survey = Survey::take(&self.listing.files, &scope, &reader, &mut finder, report)?;
         self.check(&survey, &reader, report)?;
         order::sort(&mut survey.pages);
-        let terms = Terms::gather(&survey.pages, &self.config, |word| finder.is_everyday(word), report)?;
+        editions::assign(&mut survey.pages);
+        copies::mark(&mut survey.pages);
+        addresses::assign(&mut survey.pages);
+        terms::check_additions(&survey.pages, &self.config)?;
+        let (names, decisions) = self.config.decisions();
+        let settings = Settings {
+            min_score: finder.min_score(),
+            only_approved: false,
+            decisions: &decisions,
+            spread: &survey.spread,
+            is_everyday: &|word| finder.is_everyday(word),
+        };
+        let terms = Terms::gather(&survey.pages, &settings);
+        let mut unmatched = Vec::from_iter(terms.glossary.unmatched.iter().map(|&index| names[index]));
+        unmatched.dedup_by(|one, other| ptr::eq(*one, *other));
+        for name in unmatched {
+            report(Event::Warning(format!("{}: no page defines {:?}", name.place, name.text)));
+        }
         let mut summary = Summary::default();
         (summary.passages, summary.new_passages) = finder.finish(report);
 
         let mut output = Output::begin(&self.folder, &self.plan, self.options.overwrite)?;
-        self.write_own_files(&survey, &terms, &mut output)?;
-        let (pages, linker) = (&survey.pages, Linker::new(&terms));
+        let (pages, glossary) = (&survey.pages, &terms.glossary);
+        let mut usage = Usage::of(glossary);
         for (index, page) in pages.iter().enumerate() {
+            let prose = reader.reread(page)?;
+            let links = glossary.uses(index, &prose);
+            glossary.count(index, &links, &mut usage);
             // The marks of an earlier run may lead to what is now excluded, so they never stay as they are.
             if !page.hydrates && (!self.options.terms_only || page.has_marks && self.plan.has_cards()) {
-                let prose = reader.reread(page)?;
-                let links = linker.links(pages, index, &prose);
-                summary.links += links.len();
+                summary.links += links.iter().filter(|link| link.is_marked).count();
                 summary.marked_pages += 1;
-                let marked = marks::insert(&prose, page, terms.on_page(index), &links);
+                let marked = marks::insert(&prose, page, index, &terms, &links);
                 output.write(&page.entry, &marked, Some(&prose.tree.source))?;
             } else {
                 self.write_unmarked(&page.entry, &self.folder.source(&page.entry), &mut output)?;
             }
             report(Event::Progress { stage: "Writing", done: index + 1, total: pages.len() });
         }
+        self.write_own_files(&survey, &terms, &usage, &mut output)?;
         for entry in survey.skipped.values().flatten() {
             self.write_unmarked(entry, &self.folder.source(entry), &mut output)?;
         }
@@ -165,7 +187,7 @@ impl Site {
         }
         output.finish()?.into_iter().for_each(|warning| report(Event::Warning(warning)));
 
-        let definitions = || terms.list.iter().flat_map(|term| &term.definitions);
+        let definitions = || glossary.terms.iter().flat_map(|term| &term.definitions);
         let names = |entries: &[&Entry]| entries.iter().map(|entry| entry.name.clone()).collect();
         Ok(Summary {
             pages: pages.len(),
@@ -173,8 +195,13 @@ impl Site {
             leftovers: self.plan.leftovers.iter().map(|entry| entry.name.clone()).collect(),
             terms: terms.list.len(),
             definitions: definitions().count(),
-            authored: definitions().filter(|definition| definition.is_authored()).count(),
-            everyday: terms.list.iter().filter(|term| term.is_everyday).map(|term| term.name.text.clone()).collect(),
+            authored: definitions().filter(|ranked| ranked.definition.evidence.origin.is_authored()).count(),
+            everyday: glossary
+                .terms
+                .iter()
+                .filter(|term| term.is_everyday)
+                .map(|term| term.name.text.clone())
+                .collect(),
             glossary: self.folder.destination(&Entry::named(GLOSSARY)),
             ..summary
         })
@@ -204,8 +231,8 @@ impl Site {
         Ok(())
     }
 
-    fn write_own_files(&self, survey: &Survey, terms: &Terms, output: &mut Output) -> Result<()> {
-        let json = catalog::json(&survey.pages, terms)?;
+    fn write_own_files(&self, survey: &Survey, terms: &Terms, usage: &[Usage], output: &mut Output) -> Result<()> {
+        let json = catalog::json(&survey.pages, terms, usage);
         let mut write = |name, content: &str| output.write(&Entry::named(name), content, None);
         write(CATALOG, &json)?;
         write(GLOSSARY_STYLE, include_str!("glossary.css"))?;

@@ -1,21 +1,62 @@
 //! The order in which a site is read.
 
-use std::collections::HashMap;
+use definienda_prose::read::html::{NodeId, Role, Tree};
+use definienda_prose::slices::bare_words;
 
 use super::page::Page;
-use super::urls;
+use super::urls::{self, Routes};
+
+/// How many nodes of a link may hold its label.
+const LABEL_NODES: usize = 12;
+
+/// The address of a page's next link. Few generators use `rel` for it, but all call it "next" somewhere.
+pub fn next_link(tree: &Tree) -> Option<String> {
+    let leaves = |id: NodeId| tree[id].attribute("href").is_some_and(|address| !address.starts_with('#'));
+    let links = || tree.elements().filter(|&(id, node)| (node.is(Role::Link) || node.is(Role::NextLink)) && leaves(id));
+    let tests: [&dyn Fn(NodeId) -> bool; 3] =
+        [&|id| tree[id].is(Role::NextLink), &|id| is_named_next(tree, id), &|id| is_labelled_next(tree, id)];
+    let (link, _) = tests.iter().find_map(|is_next| links().find(|&(id, _)| is_next(id)))?;
+    Some(tree[link].attribute("href")?.into())
+}
+
+fn is_named_next(tree: &Tree, link: NodeId) -> bool {
+    let has_word = |id: NodeId, name| tree[id].attribute(name).is_some_and(|value| bare_words(&value).any(is_next));
+    let is_only_link = |id: NodeId| {
+        tree.subtree(id).len() <= 2 * LABEL_NODES
+            && tree.subtree(id).filter(|&inner| tree[inner].is(Role::Link)).count() == 1
+    };
+    ["class", "id", "rel"].into_iter().any(|name| has_word(link, name))
+        || tree.lineage(link).skip(1).take(2).any(|outer| has_word(outer, "class") && is_only_link(outer))
+        || tree[link].attribute("accesskey").is_some_and(|key| key.eq_ignore_ascii_case("n"))
+}
+
+/// As "Next", "[Next chapter]" or "Next: Rings", but not a chapter's own title, such as "Next steps".
+fn is_labelled_next(tree: &Tree, link: NodeId) -> bool {
+    let is_label = |text: &str| {
+        let mut words = bare_words(text.split(':').next().unwrap_or_default());
+        let is_unit = |word: &str| ["chapter", "page", "section", "topic"].contains(&&*word.to_lowercase());
+        words.next().is_some_and(is_next) && words.next().is_none_or(is_unit)
+    };
+    let mut before = (link.saturating_sub(3)..link).rev().filter(|&id| tree[id].is_text()).map(|id| tree.text(id));
+    before.find(|text| !text.trim().is_empty()).is_some_and(|text| text.trim_end().ends_with(':') && is_label(&text))
+        || tree.subtree(link).take(LABEL_NODES).any(|id| match tree[id].is_text() {
+            true => is_label(&tree.text(id)),
+            false => ["title", "aria-label", "alt"]
+                .iter()
+                .filter_map(|name| tree[id].attribute(name))
+                .any(|text| is_label(&text)),
+        })
+}
+
+fn is_next(word: &str) -> bool {
+    word.eq_ignore_ascii_case("next")
+}
 
 /// Sorts pages by their next links. Chains that no link relates go by their names, the home page's first.
 pub fn sort(pages: &mut Vec<Page>) {
     pages.sort_by_cached_key(|page| natural_key(&page.entry.name));
-    let by_route: HashMap<&str, usize> =
-        pages.iter().enumerate().map(|(index, page)| (urls::route(&page.entry.name), index)).collect();
-    let next: Vec<Option<usize>> = (pages.iter())
-        .map(|page| {
-            let targets = urls::targets(&page.entry.name, page.next.as_ref()?);
-            targets.iter().find_map(|target| by_route.get(urls::route(target)).copied())
-        })
-        .collect();
+    let routes = Routes::new(pages);
+    let next = Vec::from_iter(pages.iter().map(|page| routes.find(page, page.next.as_ref()?)));
 
     let mut places = vec![(0, 0); pages.len()];
     for (chain, members) in chains(&next).into_iter().enumerate() {

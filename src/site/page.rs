@@ -1,15 +1,18 @@
 //! What is known of a page.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
-use definienda_prose::glossary::Excerpt;
-use definienda_prose::read::html::{Fragment, NodeId};
+use definienda_prose::glossary::Definition;
 
+use super::addresses::LinkStyle;
 use super::folder::Entry;
+use super::urls;
 
 /// The largest page, in bytes. Its tree can take fifty times as much.
 pub const PAGE_LIMIT: usize = 12 << 20;
+
+/// A longer address is not kept, in bytes.
+pub const ADDRESS_LIMIT: usize = 500;
 
 /// What is kept of a page between the two passes.
 pub struct Page {
@@ -17,8 +20,18 @@ pub struct Page {
     /// From the site's root.
     pub url: String,
     pub title: String,
+    /// If the title has a formula.
+    pub title_html: Option<String>,
     /// As the page writes it.
     pub next: Option<String>,
+    /// As the page writes it.
+    pub canonical: Option<String>,
+    /// A few of its links to other pages.
+    pub own_links: Vec<String>,
+    pub link_style: LinkStyle,
+    pub edition: usize,
+    /// The folder whose meanings of terms it prefers.
+    pub part: String,
     /// Pages have the same chain when next links put them in order.
     pub chain: usize,
     pub hydrates: bool,
@@ -26,32 +39,16 @@ pub struct Page {
     pub has_marks: bool,
     /// Those of its ids that could clash with a term's.
     pub ids: HashSet<String>,
+    /// Every candidate, at any score.
     pub definitions: Vec<Definition>,
+    /// The index of each definition whose heading is a link, and that link.
+    pub teasers: Vec<(usize, String)>,
     /// Of its file, which must not change between the passes.
     pub digest: [u8; 32],
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
-    /// A `<dfn>` that was there.
-    Element,
-    /// An entry in the site's own glossary.
-    Glossary,
-    Config,
-    Model,
-}
-
-pub struct Definition {
-    pub name: Fragment,
-    pub key: String,
-    pub origin: Origin,
-    /// Whether the configuration names this place, whatever else found it.
-    pub is_added: bool,
-    pub passage: usize,
-    pub range: Range<usize>,
-    pub excerpt: Excerpt,
-    /// The id that the author gave it.
-    pub id: Option<String>,
-    /// That of the author's element.
-    pub node: Option<NodeId>,
+impl Page {
+    pub fn route(&self) -> &str {
+        urls::route(&self.entry.name)
+    }
 }

@@ -7,15 +7,16 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use definienda_prose::read::html::{Node, PageText, Role, Roles, Tree};
+use definienda_prose::read::html::{Fragment, Node, PageText, Role, Roles, Tree};
 use definienda_prose::slices::line_ends;
 
+use super::addresses::{self, LinkStyle};
 use super::config::Config;
 use super::folder::{self, Entry, Folder};
-use super::page::{PAGE_LIMIT, Page};
+use super::page::{ADDRESS_LIMIT, PAGE_LIMIT, Page};
 use super::styles::Styles;
 use super::unlisted::{self, Signs};
-use super::{marks, urls};
+use super::{marks, order, urls};
 use crate::error::{Error, Result};
 
 /// The longest title, in bytes. Each of a page's definitions repeats it.
@@ -30,6 +31,7 @@ pub enum Skip {
     Redirect,
     Glossary,
     PrintAll,
+    Fragment,
     OtherLanguage,
     NoAddress,
     NoProse,
@@ -44,6 +46,7 @@ impl fmt::Display for Skip {
             Self::Redirect => "a redirect",
             Self::Glossary => "an earlier run's glossary",
             Self::PrintAll => "the whole site for printing",
+            Self::Fragment => "a piece that other pages load",
             Self::OtherLanguage => "in another language",
             Self::NoAddress => "an error page, or with <base>",
             Self::NoProse => "no prose",
@@ -96,7 +99,7 @@ impl<'a> PageReader<'a> {
             tree.each_match(selectors, |_, index| _ = self.ignored.borrow_mut().insert(index));
         }
         let is_content = match skip {
-            Some(Skip::Redirect | Skip::Glossary | Skip::PrintAll) => false,
+            Some(Skip::Redirect | Skip::Glossary | Skip::PrintAll | Skip::Fragment) => false,
             _ if route.is_empty() || route == "404" => route.is_empty(),
             Some(Skip::NoProse) => tree.first(|node| node.name == "title").is_some(),
             _ => tree.elements().next().is_some(),
@@ -117,16 +120,29 @@ impl<'a> PageReader<'a> {
     fn describe(&self, entry: &Entry, prose: &PageText, digest: [u8; 32], length: usize) -> Page {
         let tree = &prose.tree;
         let ids = tree.elements().filter_map(|(_, node)| node.attribute("id").or_else(|| node.attribute("name")));
+        let is_canonical =
+            |node: &Node| node.name == "link" && node.attribute("rel").is_some_and(|rel| rel == "canonical");
+        let canonical = tree.first(is_canonical).and_then(|id| tree[id].attribute("href"));
+        let canonical =
+            canonical.filter(|address| address.len() <= ADDRESS_LIMIT).map(|address| address.trim().to_owned());
+        let title = self.title(prose);
         Page {
             entry: entry.clone(),
             url: urls::encode(&entry.name),
-            title: self.title(prose).unwrap_or_else(|| entry.name.clone()),
-            next: tree.first(|node| node.is(Role::NextLink)).and_then(|id| Some(tree[id].attribute("href")?.into())),
+            title_html: title.as_ref().filter(|title| title.html.contains("<math")).map(|title| title.html.clone()),
+            title: title.map_or_else(|| entry.name.clone(), |title| title.text),
+            next: order::next_link(tree),
+            own_links: addresses::sample(tree, canonical.as_deref()),
+            canonical,
+            link_style: LinkStyle::default(),
+            edition: 0,
+            part: String::new(),
             chain: 0,
             hydrates: tree.first(|node| node.is(Role::Hydration)).is_some(),
             has_marks: tree.source.len() < length,
             ids: ids.filter(|id| id.starts_with("term")).map(String::from).collect(),
             definitions: Vec::new(),
+            teasers: Vec::new(),
             digest,
         }
     }
@@ -188,6 +204,8 @@ impl<'a> PageReader<'a> {
             (has_meta("http-equiv", "refresh", leaves_at_once), Skip::Redirect),
             (has_meta("name", "generator", |content| content == "definienda"), Skip::Glossary),
             (is_print_all, Skip::PrintAll),
+            // PreTeXt's copies of what a cross-reference opens in place.
+            (route.split('/').rev().skip(1).any(|folder| folder == "knowl"), Skip::Fragment),
             (is_foreign("html") || is_foreign("body"), Skip::OtherLanguage),
             (has_base || route == "404", Skip::NoAddress),
             (passages.is_empty(), Skip::NoProse),
@@ -196,16 +214,17 @@ impl<'a> PageReader<'a> {
     }
 
     /// The first heading, which unlike `<title>` does not repeat the site's name.
-    fn title(&self, prose: &PageText) -> Option<String> {
+    fn title(&self, prose: &PageText) -> Option<Fragment> {
         let heading = prose.passages.iter().position(|passage| passage.is_heading);
         let heading = heading.map(|index| prose.phrase(index, &prose.passages[index].whole(), &self.config.typesetter));
-        let element = || Some(prose.tree.text(prose.tree.first(|node| node.name == "title")?).trim().to_owned());
-        let title = heading.map(|heading| heading.text).or_else(element).filter(|title| !title.is_empty())?;
-        if title.len() <= TITLE_LIMIT {
+        let typeset = |text: &str| self.config.typesetter.text(text);
+        let element = || Some(typeset(&prose.tree.text(prose.tree.first(|node| node.name == "title")?)));
+        let title = heading.or_else(element).filter(|title| !title.text.is_empty())?;
+        if title.text.len() <= TITLE_LIMIT {
             return Some(title);
         }
-        let start = &title[..title.floor_char_boundary(TITLE_LIMIT)];
-        Some(format!("{} …", start.rsplit_once(' ').map_or(start, |(words, _)| words)))
+        let start = &title.text[..title.text.floor_char_boundary(TITLE_LIMIT)];
+        Some(typeset(&format!("{} …", start.rsplit_once(' ').map_or(start, |(words, _)| words))))
     }
 }
 

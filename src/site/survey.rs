@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
+use definienda_prose::glossary::Spread;
 use definienda_prose::read::html::PageText;
 use definienda_prose::tagging::trust::Evidence;
 
@@ -30,6 +31,7 @@ pub struct Survey<'a> {
     pub skipped: BTreeMap<Skip, Vec<&'a Entry>>,
     /// Whether every page asks not to be indexed, as in a preview.
     pub is_noindex: bool,
+    pub spread: Spread,
     /// What all pages show of the author's use of emphasis.
     evidence: Evidence,
     /// The pages that show too little of it by themselves, and wait for the others.
@@ -107,6 +109,7 @@ impl<'a> Survey<'a> {
         finder: &mut Finder,
     ) -> Result<()> {
         let found = finder.find(prose, is_trusted).map_err(|error| error.at(&page.entry.name))?;
+        self.spread.add(prose);
         self.pages.push(definitions::survey(page, prose, &found, scope.config));
         Ok(())
     }

@@ -1,6 +1,10 @@
-//! Addresses within a site. All that are written are relative, so a site works wherever it is put.
+//! Addresses within a site.
+
+use std::collections::HashMap;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use super::page::Page;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
 
@@ -46,4 +50,22 @@ pub fn targets(page: &str, href: &str) -> Vec<String> {
         }
     }
     (0..if is_absolute { parts.len().max(1) } else { 1 }).map(|start| parts[start..].join("/")).collect()
+}
+
+/// The indices of pages, by their routes.
+pub struct Routes<'a>(HashMap<&'a str, usize>);
+
+impl<'a> Routes<'a> {
+    pub fn new(pages: &'a [Page]) -> Self {
+        Self(pages.iter().enumerate().map(|(index, page)| (page.route(), index)).collect())
+    }
+
+    /// The page that a link on `page` leads to, whether or not the host gives that page's address its last slash.
+    pub fn find(&self, page: &Page, href: &str) -> Option<usize> {
+        self.find_from(&page.entry.name, href).or_else(|| self.find_from(page.route(), href))
+    }
+
+    pub fn find_from(&self, path: &str, href: &str) -> Option<usize> {
+        targets(path, href).iter().find_map(|target| self.0.get(route(target)).copied())
+    }
 }

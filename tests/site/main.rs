@@ -8,6 +8,7 @@ mod excerpts;
 mod files;
 mod hidden;
 mod links;
+mod meanings;
 mod ownership;
 mod pages;
 mod properties;

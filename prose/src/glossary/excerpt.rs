@@ -1,21 +1,21 @@
-//! How much of a page is the definition of a term: its box, or its sentence and what completes that.
+//! How much of a page is the definition of a term: its description, its box, or its sentence and what that needs.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::read::html::{Fragment, GAP, InsetKind, NodeId, PageText, Role, TextBlock, Typesetter};
-use crate::sentences::Sentences;
+use crate::read::html::{Fragment, GAP, NodeId, PageText, Role, Typesetter};
 use crate::word_rules::{DEFINITION_TITLE, compile};
 
 /// The most of a page that one definition takes, in bytes of text.
-const LIMIT: usize = 3000;
+pub(super) const LIMIT: usize = 3000;
 /// How much a brief excerpt has on each side of its term, in bytes.
 const BRIEF_REACH: usize = 100;
 
 /// A range of a passage.
-type Stretch = (usize, Range<usize>);
+pub(super) type Stretch = (usize, Range<usize>);
+pub(super) type Stretches<'a> = Box<dyn Iterator<Item = Stretch> + 'a>;
 
 #[derive(Clone, Default)]
 pub struct Excerpt {
@@ -23,6 +23,17 @@ pub struct Excerpt {
     pub passages: Range<usize>,
     /// How many of those come before and after the term's own, not counting headings.
     pub reach: [usize; 2],
+    /// Where its text starts and ends, each as a passage and a byte of that.
+    pub bounds: [(usize, usize); 2],
+    /// What completes its last sentence. Only the caller knows where the address leads, so `fragment` lacks it.
+    pub image: Option<Image>,
+}
+
+#[derive(Clone)]
+pub struct Image {
+    /// As the page writes it.
+    pub address: String,
+    pub description: String,
 }
 
 impl Excerpt {
@@ -35,11 +46,12 @@ impl Excerpt {
 impl PageText {
     pub fn excerpt(&self, passage: usize, term: &Range<usize>, typesetter: &Typesetter) -> Excerpt {
         let node = self.passages[passage].nodes_in(term).next().unwrap_or_default();
-        let (stretches, is_cut) = match self.tree.lineage(node).find_map(|id| self.description(id)) {
-            Some(description) => self.limited(self.within(description)),
+        let (stretches, is_cut) = match self.description(passage, term) {
+            Some(description) => self.limited(description),
             None => self.definition_box(node).map_or_else(|| self.sentence(passage, term), |whole| (whole, false)),
         };
-        self.excerpt_of(passage, &stretches, is_cut, typesetter)
+        let image = stretches.last().filter(|_| !is_cut).and_then(|last| self.announced_image(last));
+        Excerpt { image, ..self.excerpt_of(passage, &stretches, is_cut, typesetter) }
     }
 
     /// Only the words of its sentence that are near a term.
@@ -60,14 +72,38 @@ impl PageText {
         let passages = indices().min().unwrap_or(passage)..indices().max().unwrap_or(passage) + 1;
         let reach = [passages.start..passage, passage + 1..passages.end]
             .map(|side| self.passages[side].iter().filter(|passage| !passage.is_heading).count());
-        Excerpt { fragment, passages, reach }
+        let start = stretches.first().map_or((passage, 0), |(index, range)| (*index, range.start));
+        let end = stretches.last().map_or(start, |(index, range)| (*index, range.end));
+        Excerpt { fragment, passages, reach, bounds: [start, end], image: None }
     }
 
-    /// The `<dd>` that describes a `<dt>`. Several names may share it.
-    fn description(&self, id: NodeId) -> Option<NodeId> {
+    /// The text that describes a term which stands apart: the `<dd>` of a `<dt>`, the fullest cell of its row, or the
+    /// paragraph after its heading.
+    pub(super) fn description(&self, index: usize, term: &Range<usize>) -> Option<Stretches<'_>> {
         const MOST_SIBLINGS: usize = 40;
-        let mut siblings = (self.tree[id].name == "dt").then(|| self.tree.later_siblings(id).take(MOST_SIBLINGS))?;
-        siblings.find(|&sibling| self.tree[sibling].name == "dd" && !self.tree[sibling].is_withheld())
+        let (tree, passage) = (&self.tree, &self.passages[index]);
+        let lineage = || passage.nodes_in(term).take(1).flat_map(|node| tree.lineage(node));
+        let is_shown = |id: NodeId, name: &str| tree[id].name == name && !tree[id].is_withheld();
+        // Several names may share one.
+        let label = lineage().find(|&id| tree[id].name == "dt");
+        let mut siblings = label.into_iter().flat_map(|label| tree.later_siblings(label).take(MOST_SIBLINGS));
+        if let Some(description) = siblings.find(|&sibling| is_shown(sibling, "dd")) {
+            return Some(Box::new(self.within(description)));
+        } else if !passage.is_heading && passage.has_words_outside(term) {
+            return None;
+        }
+
+        let cell = lineage().find(|&id| tree[id].is(Role::Cell)).filter(|&cell| self.within(cell).nth(1).is_none());
+        if let Some(cell) = cell {
+            let others = tree.children(tree[cell].parent).take(MOST_SIBLINGS).filter(|&other| other != cell);
+            let length =
+                |other: NodeId| self.within(other).take(MOST_SIBLINGS).map(|(_, range)| range.len()).sum::<usize>();
+            let fullest = others.max_by_key(|&other| length(other)).filter(|&other| length(other) > 0)?;
+            return Some(Box::new(self.within(fullest)));
+        }
+        let (after, next) = self.next_block(index)?;
+        let first = (after, next.whole());
+        Some(Box::new([first.clone()].into_iter().chain(self.completion(&first).into_iter().flatten())))
     }
 
     fn definition_box(&self, node: NodeId) -> Option<Vec<Stretch>> {
@@ -88,7 +124,7 @@ impl PageText {
         let passage = &self.passages[index];
         let sentence =
             if is_titled_definition(&passage.text) { passage.whole() } else { passage.sentences().around(term) };
-        let mut stretches = self.beginning(index, &sentence);
+        let mut stretches = self.beginning(index, &sentence, term);
         let is_clipped = sentence.end < passage.text.len() && passage.sentences().is_unfinished(&sentence);
         stretches.push((index, sentence));
         while let Some(last) = stretches.last() {
@@ -105,38 +141,6 @@ impl PageText {
         (stretches, true)
     }
 
-    /// What comes before a sentence that a display formula has broken.
-    fn beginning(&self, index: usize, sentence: &Range<usize>) -> Vec<Stretch> {
-        match &self.passages[..=index] {
-            [.., opening, formula, rest]
-                if sentence.start == 0 && rest.sentences().continues() && formula.is_display() =>
-            {
-                let (opening_range, formula_range) = (opening.sentences().last(), formula.whole());
-                let opens = !opening.is_heading && opening.sentences().is_unfinished(&opening_range);
-                opens.then_some((index - 2, opening_range)).into_iter().chain([(index - 1, formula_range)]).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// The display formula, list or clause that goes on with a stretch.
-    fn completion(&self, (index, range): &Stretch) -> Option<Box<dyn Iterator<Item = Stretch> + '_>> {
-        let passage = &self.passages[*index];
-        let after = index + 1 + passage.notes;
-        let next = self.passages.get(after)?;
-        if range.end < passage.text.len() || next.is_heading {
-            return None;
-        }
-        let is_unfinished = passage.sentences().is_unfinished(range);
-        let is_new_list =
-            |&id: &NodeId| id >= passage.nodes().end && ["ol", "ul", "dl"].contains(&&*self.tree[id].name);
-        if let Some(list) = self.tree.lineage(next.nodes().start).filter(is_new_list).last() {
-            return passage.sentences().announces_list(range).then(|| Box::new(self.within(list)) as _);
-        }
-        let goes_on = next.is_display() || passage.ends_in_display() && next.sentences().continues();
-        (is_unfinished && goes_on).then(|| Box::new([(after, next.sentences().first())].into_iter()) as _)
-    }
-
     /// As many stretches as fit the limit, and whether any were left out.
     fn limited(&self, stretches: impl Iterator<Item = Stretch>) -> (Vec<Stretch>, bool) {
         let (mut kept, mut size) = (Vec::new(), 0);
@@ -144,7 +148,7 @@ impl PageText {
             size += self.size(&stretch);
             if size > LIMIT {
                 let (index, Range { start, .. }) = stretch;
-                if kept.is_empty() {
+                if kept.is_empty() && !self.passages[index].is_code() {
                     kept.push((index, start..self.passages[index].sentences().around(&(start..start)).end));
                 }
                 return (kept, true);
@@ -154,7 +158,7 @@ impl PageText {
         (kept, false)
     }
 
-    fn size(&self, (index, range): &Stretch) -> usize {
+    pub(super) fn size(&self, (index, range): &Stretch) -> usize {
         let insets = self.passages[*index].insets_in(range).iter().take(LIMIT);
         range.len() + insets.map(|inset| inset.content.len().saturating_sub(inset.range.len())).sum::<usize>()
     }
@@ -168,21 +172,4 @@ pub(super) fn is_titled_definition(block: &str) -> bool {
 fn is_definition_title(text: &str) -> bool {
     static TITLE: LazyLock<Regex> = LazyLock::new(|| compile(DEFINITION_TITLE));
     TITLE.is_match(text.trim_start_matches(GAP))
-}
-
-impl TextBlock {
-    fn sentences(&self) -> Sentences<'_> {
-        Sentences::new(&self.text, &self.insets)
-    }
-
-    /// Whether it starts with a display formula.
-    fn is_display(&self) -> bool {
-        let inset = self.insets.first().filter(|inset| inset.kind == InsetKind::DisplayFormula);
-        inset.is_some_and(|inset| !self.text[..inset.range.start].contains(char::is_alphanumeric))
-    }
-
-    fn ends_in_display(&self) -> bool {
-        let inset = self.insets.last().filter(|inset| inset.kind == InsetKind::DisplayFormula);
-        inset.is_some_and(|inset| !self.text[inset.range.end..].contains(char::is_alphanumeric))
-    }
 }

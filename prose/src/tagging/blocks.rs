@@ -34,9 +34,9 @@ impl<'a> Blocks<'a> {
         Self { inputs: inputs.collect(), is_vouched_for }
     }
 
-    /// Without its headings, since a page is read only for its terms.
+    /// Only the blocks that may define a term, since a page is read only for its terms.
     pub fn of_page(prose: &'a PageText) -> Self {
-        let passages = prose.passages.iter().enumerate().filter(|(_, passage)| !passage.is_heading);
+        let passages = prose.passages.iter().enumerate().filter(|(_, passage)| passage.may_define());
         let inputs = passages.map(|(index, passage)| {
             let emphasis = contrast(&passage.text, &passage.emphasis());
             Input { index, text: &passage.text, emphasis, is_heading: false }

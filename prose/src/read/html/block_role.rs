@@ -10,6 +10,8 @@ use crate::read::latex::role_of_title;
 
 /// How many nodes of a box may come before its title.
 const TITLE_REACH: usize = 20;
+/// How many nodes of a cell tell whether it is one of a real table.
+const LAYOUT_REACH: usize = 200;
 /// A title's first word lies within this many bytes.
 const TITLE_BYTES: usize = 60;
 
@@ -32,17 +34,29 @@ pub fn inside(tree: &Tree, id: NodeId, outer: BlockRole) -> BlockRole {
         (BlockRole::Heading | BlockRole::Bibliography, _) => outer,
         (_, Some(own)) => own,
         // A table in a box is a part of that.
-        (BlockRole::Paragraph, None) if node.is(Role::Cell) => BlockRole::Cell,
+        (BlockRole::Paragraph, None) if node.is(Role::Cell) && !lays_out(tree, id) => BlockRole::Cell,
         _ => outer,
     }
+}
+
+/// Whether a cell is a column of the page, as on old sites.
+fn lays_out(tree: &Tree, cell: NodeId) -> bool {
+    let nodes = || tree.subtree(cell).take(LAYOUT_REACH).map(|id| &tree[id]);
+    nodes().any(|node| node.is(Role::Heading)) || nodes().filter(|node| node.name == "p").nth(2).is_some()
 }
 
 /// The role of a passage that no element gives one.
 pub fn of_paragraph(passage: &TextBlock) -> BlockRole {
     let has_letters = |segment: &&Segment| passage.text[segment.text.clone()].contains(char::is_alphabetic);
-    let mut words = passage.segments.iter().filter(has_letters).peekable();
-    let Some(first) = words.peek().copied() else { return BlockRole::Paragraph };
-    if words.all(|segment| segment.is_in_link) {
+    let words = || passage.segments.iter().filter(has_letters);
+    let Some(first) = words().next() else { return BlockRole::Paragraph };
+    // As in "Next: Rings, Previous: Groups", a word may label each link.
+    let is_label = |segment: &Segment| {
+        let rest = passage.text[segment.text.start..].trim_start_matches(|sign: char| !sign.is_alphabetic());
+        let after = rest.trim_start_matches(char::is_alphabetic);
+        after.starts_with(':') && !passage.text[segment.text.clone()].trim_end().contains(": ")
+    };
+    if words().any(|segment| segment.is_in_link) && words().all(|segment| segment.is_in_link || is_label(segment)) {
         return BlockRole::Links;
     }
     // A run-in title is set apart, and the first word of a sentence about examples is not.

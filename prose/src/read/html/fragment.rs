@@ -6,10 +6,10 @@ use html_escape::encode_text;
 
 use super::page_text::PageText;
 use super::text_block::{GAP, Inset, InsetKind, Part};
-use super::tree::{NodeId, Tree};
+use super::tree::{Node, NodeId, Tree};
 use super::typesetter::Typesetter;
 
-/// The elements that are kept, without their attributes.
+/// The elements that are kept.
 const KEPT: &[&str] = &[
     "b",
     "blockquote",
@@ -30,6 +30,14 @@ const KEPT: &[&str] = &[
     "th",
     "tr",
     "ul",
+];
+
+/// The attributes that are kept, as they number items and lay out cells.
+const KEPT_ATTRIBUTES: &[(&str, &[&str])] = &[
+    ("ol", &["start", "type", "reversed"]),
+    ("li", &["value"]),
+    ("td", &["colspan", "rowspan"]),
+    ("th", &["colspan", "rowspan"]),
 ];
 
 #[derive(Clone, Default)]
@@ -92,6 +100,15 @@ impl Typesetter {
     }
 }
 
+fn start_tag(node: &Node) -> String {
+    let names = KEPT_ATTRIBUTES.iter().filter(|(element, _)| *element == node.name).flat_map(|(_, names)| *names);
+    let is_plain =
+        |value: &str| value.len() < 10 && value.chars().all(|sign| sign.is_ascii_alphanumeric() || sign == '-');
+    let attribute =
+        |name| node.attribute(name).filter(|value| is_plain(value)).map(|value| format!(" {name}=\"{value}\""));
+    format!("<{}{}>", node.name, String::from_iter(names.copied().filter_map(attribute)))
+}
+
 struct Writer<'a> {
     tree: &'a Tree,
     typesetter: &'a Typesetter,
@@ -111,7 +128,7 @@ impl<'a> Writer<'a> {
         let shared = self.open.iter().zip(&lineage).take_while(|(open, wanted)| open == wanted).count();
         let html = &mut self.fragment.html;
         html.extend(self.open[shared..].iter().rev().map(|&id| format!("</{}>", self.tree[id].name)));
-        html.extend(lineage[shared..].iter().map(|&id| format!("<{}>", self.tree[id].name)));
+        html.extend(lineage[shared..].iter().map(|&id| start_tag(&self.tree[id])));
         self.open = lineage;
     }
 

@@ -78,12 +78,12 @@ const CONVENTIONS: &[(Role, &str)] = &[
          .admonition-title, .markdown-alert-title, .blockquote-tag-title, [class*=admonitionHeading], .linenos, \
          datalist, option, output, progress, meter",
     ),
-    // What LaTeXML, PreTeXt and bookdown add to the author's text.
+    // What LaTeXML, PreTeXt, bookdown, DocBook, Texinfo and mdBook add to the author's text.
     (
         Role::Ignored,
         ".ltx_tag_equation, .ltx_eqn_eqno, li > .ltx_tag_item, .ltx_ERROR, .ltx_page_header, .ltx_page_footer, \
          .ltx_rdf, .autopermalink, #latex-macros, .ptx-content-footer, .ptx-page-footer, .anchor-section, \
-         .book-header, a.navigation",
+         .book-header, a.navigation, .navheader, .navfooter, .nav-panel, .copiable-link, code > .boring",
     ),
     // Diagrams, charts, programs and editors, whose text a script reads.
     (
@@ -143,7 +143,10 @@ const CONVENTIONS: &[(Role, &str)] = &[
     (Role::Upright, ".ltx_font_upright, [data-effect=normal], .fst-normal, .not-italic"),
     (Role::Medium, ".ltx_font_medium, .fw-normal, .font-weight-normal, .font-normal"),
     (Role::DefinedTerm, "dfn, em.dfn, .firstterm"),
-    (Role::GlossaryTerm, "dl.glossary > dt"),
+    (
+        Role::GlossaryTerm,
+        "dl.glossary > dt, .glossary > dl > dt, .glossdiv > dl > dt, .glosslist > dl > dt, [role=doc-glossary] dt",
+    ),
     // bookdown gives a box's class to its title too, which has the id.
     (
         Role::DefinitionBox,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::font::Font;
 use super::tree::NodeId;
 use crate::document::BlockRole;
+use crate::sentences::Sentences;
 
 /// Stands for an ignored element. It parts words and shows nothing.
 pub(crate) const GAP: &str = "\u{200b}";
@@ -84,6 +85,16 @@ impl TextBlock {
             runs.filter(move |run| reaches(&run[0])).map(|run| run[0].text.start..run[run.len() - 1].text.end)
         });
         ranges.collect()
+    }
+
+    pub(crate) fn sentences(&self) -> Sentences<'_> {
+        Sentences::new(&self.text, &self.insets)
+    }
+
+    /// Whether it has letters besides those of a range, its formulas and its code.
+    pub(crate) fn has_words_outside(&self, range: &Range<usize>) -> bool {
+        let mut letters = self.text.match_indices(char::is_alphabetic).map(|(at, _)| at);
+        letters.any(|at| !range.contains(&at) && self.insets_in(&(at..at + 1)).is_empty())
     }
 
     pub fn whole(&self) -> Range<usize> {

@@ -1,0 +1,60 @@
+//! Terms that stand apart from their descriptions, as in a description list.
+//!
+//! In "Euler trail: A walk that takes every edge once", a model that reads the description takes "walk" for the term.
+//! It is right that something is defined, and so its score goes to the label.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::candidates::{Candidate, Scored};
+use super::definition::Origin;
+use crate::read::html::{NodeId, PageText, Role};
+use crate::slices::bare_words;
+
+/// A longer label is a title or a question.
+const MOST_WORDS: usize = 5;
+/// The score of a label that is described by a noun phrase, or that stands among such labels, and that of any other.
+const DESCRIBED: f32 = 0.7;
+const UNDESCRIBED: f32 = 0.2;
+
+impl PageText {
+    /// The labels of description lists that could be terms.
+    pub(super) fn labels(&self, found: &[Scored]) -> Vec<Candidate> {
+        let items = self.tree.elements().filter(|(_, node)| node.name == "dt" && !node.is(Role::GlossaryTerm));
+        let mut labels = Vec::from_iter(items.filter_map(|(id, node)| Some((node.parent, self.label(id, found)?))));
+        let mut lists = HashMap::<NodeId, (usize, usize)>::new();
+        for (list, label) in &labels {
+            let (described, all) = lists.entry(*list).or_default();
+            (*described, *all) = (*described + usize::from(label.score >= DESCRIBED), *all + 1);
+        }
+        for (_, label) in labels.iter_mut().filter(|(list, _)| 2 * lists[list].0 >= lists[list].1) {
+            label.score = label.score.max(DESCRIBED);
+        }
+        labels.into_iter().map(|(_, label)| label).collect()
+    }
+
+    fn label(&self, id: NodeId, found: &[Scored]) -> Option<Candidate> {
+        let (passage, range) = self.within(id).next()?;
+        let block = &self.passages[passage];
+        let text =
+            block.text[range.clone()].trim_end_matches(|sign: char| sign.is_whitespace() || ":\u{200b}".contains(sign));
+        let range = range.start + text.len() - text.trim_start().len()..range.start + text.len();
+        let is_phrase = text.trim_start().starts_with(char::is_alphabetic)
+            && bare_words(text).nth(MOST_WORDS).is_none()
+            && text.chars().all(|sign| sign.is_alphanumeric() || sign.is_whitespace() || "-–'’()\\$".contains(sign));
+        let (described, _) = self.description(passage, &range)?.next()?;
+        if !is_phrase || !block.may_define() || !self.passages[described].may_define() {
+            return None;
+        }
+        let opening = bare_words(&self.passages[described].text).next().unwrap_or_default().to_lowercase();
+        let prior = if ["a", "an", "any", "the"].contains(&&*opening) { DESCRIBED } else { UNDESCRIBED };
+        let spans = found.get(described).into_iter().flatten().filter(|(span, _)| self.opens(described, span));
+        let score = spans.map(|&(_, score)| score).fold(prior, f32::max);
+        Some(Candidate { origin: Origin::List, score, passage, range, node: Some(id) })
+    }
+
+    /// Whether at most an article comes before a span in its block.
+    pub(super) fn opens(&self, passage: usize, span: &Range<usize>) -> bool {
+        bare_words(&self.passages[passage].text[..span.start]).nth(1).is_none()
+    }
+}

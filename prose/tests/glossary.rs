@@ -1,0 +1,290 @@
+//! Which terms and definitions are chosen, and where uses lead. In a page, `{90 girth}` stands in for a model that
+//! gives "girth" a score of 0.9.
+
+use definienda_prose::glossary::{
+    Action, Decision, Definition, Glossary, Page, Rejection, Scored, Settings, Spread, Usage,
+};
+use definienda_prose::read::html::{PageText, Roles, Tree, Typesetter};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+struct Book {
+    /// Each with its part.
+    pages: Vec<(String, PageText, Vec<Definition>)>,
+    spread: Spread,
+    decisions: Vec<Decision>,
+    only_approved: bool,
+    min_score: f32,
+}
+
+fn read(page: &str) -> (PageText, Vec<Definition>) {
+    let (mut source, mut guesses) = (String::new(), Vec::new());
+    for (index, piece) in page.split(['{', '}']).enumerate() {
+        match piece.split_once(' ').filter(|_| index % 2 == 1) {
+            Some((score, term)) => {
+                guesses.push((source.len(), term, score.parse::<f32>().unwrap() / 100.0));
+                source += &format!("<span>{term}</span>");
+            }
+            None => source += piece,
+        }
+    }
+    let text = PageText::of_page(Tree::parse(source, &Roles::default()).unwrap());
+    let mut found = vec![Scored::new(); text.passages.len()];
+    for (start, _, score) in guesses {
+        let (block, range) = text.within(text.tree.first(|node| node.outer.start == start).unwrap()).next().unwrap();
+        found[block].push((range, score));
+    }
+    let definitions = text.definitions(&found, &[], &Typesetter::new(Vec::new()).unwrap());
+    (text, definitions)
+}
+
+impl Book {
+    /// A page may start with its part and a bar.
+    fn new(pages: &[impl AsRef<str>]) -> Self {
+        let mut spread = Spread::default();
+        let pages = Vec::from_iter(pages.iter().map(|page| {
+            let (part, page) = page.as_ref().split_once('|').unwrap_or(("", page.as_ref()));
+            let (text, definitions) = read(page);
+            spread.add(&text);
+            (part.to_owned(), text, definitions)
+        }));
+        Self { pages, spread, decisions: Vec::new(), only_approved: false, min_score: 0.5 }
+    }
+
+    fn decide(&mut self, term: &str, action: Action) {
+        self.decisions.push(Decision { term: term.into(), action });
+    }
+
+    fn glossary(&self) -> Glossary<'_> {
+        let pages = self.pages.iter().map(|(part, _, definitions)| Page { definitions, part, ..Page::default() });
+        let Self { min_score, only_approved, ref decisions, ref spread, .. } = *self;
+        let settings = Settings { min_score, only_approved, decisions, spread, is_everyday: &|word| word == "set" };
+        Glossary::new(&Vec::from_iter(pages), &settings)
+    }
+
+    fn terms(&self) -> Vec<String> {
+        self.glossary().terms.into_iter().map(|term| term.name.text).collect()
+    }
+
+    fn rejection(&self, term: &str) -> Option<Rejection> {
+        self.glossary().rejected.iter().find(|rejected| rejected.name.text == term)?.others[0].rejection
+    }
+
+    /// What each link on a page shows.
+    fn cards(&self, page: usize) -> Vec<String> {
+        let glossary = self.glossary();
+        let links = glossary.uses(page, &self.pages[page].1).into_iter().filter(|link| link.is_marked);
+        links.map(|link| glossary.terms[link.term].definitions[link.definition.unwrap()].excerpt.text.clone()).collect()
+    }
+}
+
+const USE: &str = "<h2>Later</h2><p>We compute the girth.";
+
+#[test]
+fn a_use_leads_to_the_best_definition_wherever_that_is() {
+    let pairs = [
+        ("<p>Good is the <dfn>girth</dfn>.", "<p>Bad is the <em>{99 girth}</em>."),
+        ("<div class=definition><p>Good is the {60 girth}.</div>", "<p>Bad is the {99 girth}."),
+        ("<p>Good is the {98 girth}.", "<p>Bad is the {55 girth}."),
+        ("<p>Good is the <em>{85 girth}</em>.", "<p>Bad is the {85 girth}."),
+        ("<p>Good is the {85 girth}.", "<div class=exercise><p>Bad is the {90 girth}.</div>"),
+        ("<p>Good is the <dfn>girth</dfn>.", "<div class=exercise><p>Bad is the <dfn>girth</dfn>.</div>"),
+        ("<h2>Girths</h2><p>Good is the {80 girth}.", "<p>Bad is the {85 girth}."),
+        ("<p>Good is the {80 girth}.", "<p>Bad is the <a href=x>{95 girth}</a>."),
+    ];
+    for (good, bad) in pairs {
+        for order in [[good, bad], [bad, good]] {
+            let apart = Book::new(&[order[0], order[1], USE]);
+            let together = Book::new(&[[order[0], "<h2>Next</h2>", order[1], USE].concat()]);
+            assert_eq!(apart.cards(2), ["Good is the girth."], "{order:?}");
+            assert_eq!(together.cards(0).last().unwrap(), "Good is the girth.", "{order:?}");
+            let term = &apart.glossary().terms[0];
+            assert_eq!(term.definitions[term.best].excerpt.text, "Good is the girth.");
+        }
+    }
+}
+
+#[test]
+fn of_the_guesses_in_one_section_the_best_is_kept() {
+    let book = Book::new(&["<p>Bad is the {20 girth}. Good is the {90 girth}.", USE]);
+    assert_eq!(book.cards(1), ["Good is the girth."]);
+}
+
+#[test]
+fn strong_definitions_in_two_parts_are_two_meanings() {
+    let book = Book::new(&[
+        "systems|<p>The <dfn>kernel</dfn> runs programs.",
+        "algebra|<p>First, kernels.",
+        "algebra/maps|<p>The <em>{97 kernel}</em> goes to zero.",
+        "statistics|<p>The {97 kernel} is mentioned.",
+        "statistics|<p>A kernel.",
+        "systems/drivers|<p>A kernel.",
+    ]);
+    assert_eq!(book.cards(1), ["The kernel goes to zero."]);
+    assert_eq!([book.cards(4), book.cards(5)], [["The kernel runs programs."]; 2]);
+}
+
+#[test]
+fn a_use_before_the_term_is_introduced_is_not_linked() {
+    let book = Book::new(&[USE, "<p>The {90 girth} is a length.", USE]);
+    assert_eq!([book.cards(0).len(), book.cards(2).len()], [0, 1]);
+}
+
+#[test]
+fn a_plain_term_needs_more_where_the_author_emphasizes_terms() {
+    let book = |tag: &str| {
+        let others = (0..20).map(|index| format!("<p>A <{tag}>{{95 term{index}}}</{tag}> is one."));
+        Book::new(&[String::from_iter(others) + "<p>The {60 girth} is short.<p>A {99 tree} has no cycle."])
+    };
+    assert_eq!(book("em").rejection("girth"), Some(Rejection::NotEmphasized));
+    assert_eq!(book("em").terms().last().unwrap(), "tree");
+    assert_eq!(book("span").terms().len(), 22);
+}
+
+#[test]
+fn a_word_on_every_page_needs_a_real_definition() {
+    let book = |first: &str, others: &str| Book::new(&[&[first], &[others; 12][..]].concat());
+    let (passing, everywhere) = ("<p>{85 Zig} has loops.", "<p>Zig is fun.");
+    assert_eq!(book(passing, everywhere).rejection("Zig"), Some(Rejection::Widespread));
+    assert_eq!(book(passing, "<p>It is fun.").terms(), ["Zig"]);
+    assert_eq!(book("<p><em>{85 Zig}</em> is a language.", everywhere).cards(5), ["Zig is a language."]);
+}
+
+#[test]
+fn what_is_not_prose_yields_no_terms() {
+    let page = "<h2>The {99 heading}</h2><ul><li><a href=a>A {99 chapter} of it</a></ul><p>{99 Previous}\
+        <p>{99 Next}: <a href=b>Rings</a>, Up: <a href=c>Top</a><table><tr><td>A {99 cell} is small.</table>\
+        <div class=references><p>Noether, On {99 ideals}.</div>";
+    assert_eq!(Book::new(&[page]).terms(), [""; 0]);
+    let layout = "<table><tr><td><h1>Graphs</h1><p>The {99 girth} is a length.</table>";
+    assert_eq!(Book::new(&[layout]).terms(), ["girth"]);
+}
+
+#[test]
+fn a_label_is_the_term_and_not_the_kind_of_thing_that_it_is() {
+    let list = "<dl><dt>Ore domain<dd>A {80 ring} with common multiples.<dt>Unit:<dd>Has an inverse.\
+        <dt><code>--all</code><dd>A {80 flag} for all.<dt>Why rings?<dd>A fair question.</dl>\
+        <dl><dt>Windows<dd>Run the installer.</dl>";
+    let book = Book::new(&[list, "<p>An Ore domain."]);
+    assert_eq!(book.terms(), ["Ore domain", "Unit"]);
+    assert_eq!(book.cards(1), ["A ring with common multiples."]);
+
+    let fields = ["sum", "product", "quotient"].map(|result| format!("<dl><dt>Result<dd>The {result} of both.</dl>"));
+    assert_eq!(Book::new(&fields).terms(), [""; 0]);
+}
+
+#[test]
+fn singular_and_plural_are_one_entry() {
+    let pairs =
+        [("coset", "Cosets"), ("vertex", "vertices"), ("point at infinity", "points at infinity"), ("DAG", "DAGs")];
+    for (singular, plural) in pairs {
+        let book = Book::new(&[format!("<p>All {{90 {plural}}} are."), format!("<p>A {{90 {singular}}} is.")]);
+        assert_eq!(book.terms(), [singular]);
+    }
+}
+
+#[test]
+fn a_card_holds_what_is_needed_and_no_more() {
+    let cases = [
+        ("<p>No. It may read too far. This is called an @. No.", "It may read too far. This is called an @."),
+        ("<p>No. Some have no cycle.<p>We call them @.", "Some have no cycle. We call them @."),
+        ("<p>Type:<pre>x = 1</pre><p>This line is an @.", "Type: x = 1 This line is an @."),
+        ("<p>No.<h2>Title</h2><p>This is an @.", "This is an @."),
+        ("<p>No. In this section an @ is a map.", "In this section an @ is a map."),
+        ("<p>An @ is written as follows:<div><pre>a -> b</pre></div><p>No.", "An @ is written as follows: a -> b"),
+        ("<p>An @ has:<table><caption>No<tr><td>a<td>b<tr><td>c</table><p>No.", "An @ has: a b c"),
+        ("<p>An @ is a map.<pre>no</pre>", "An @ is a map."),
+        ("<p>An @ is bounded below.<ul><li>No</ul>", "An @ is bounded below."),
+        ("<ul><li>An @, a map<li><ul><li>No</ul></ul>", "An @, a map"),
+        ("<table><tr><td>An @ maps<td>$$n$$</table>", "An @ maps"),
+        ("<p>The @ is<table><tr><td>$$a.$$<td>(1)</table>", "The @ is $$a.$$"),
+        ("<table><tr><td>@<td>3<td>A kind of map.<tr><td>No<td>No, not this one.</table>", "A kind of map."),
+        ("<h3>2. The @</h3><p>A kind of map.<p>No.", "A kind of map."),
+        ("<p>@:<p>A map with:<ul><li>parts</ul><p>No.", "A map with: parts"),
+    ];
+    for (page, expected) in cases {
+        let (_, definitions) = read(&page.replace('@', "<dfn>arrow</dfn>"));
+        assert_eq!(definitions[0].excerpt.fragment.text.replace("arrow", "@"), expected, "{page}");
+    }
+}
+
+#[test]
+fn a_card_keeps_the_numbers_of_items_and_the_image_that_it_announces() {
+    let excerpt = |page: &str| read(page).1.remove(0).excerpt;
+    let html = excerpt("<p>A <dfn>ring</dfn> has:<ol start=3 type=a onclick=x><li>sums<li value=7>products</ol>")
+        .fragment
+        .html;
+    assert!(html.contains(r#"<ol start="3" type="a"><li>sums </li><li value="7">"#), "{html}");
+    let image = |page: &str| excerpt(page).image.map(|image| image.address);
+    assert_eq!(image("<p>A <dfn>kite</dfn> looks so:<p><img src=k.png><ul><li>No</ul>").unwrap(), "k.png");
+    assert_eq!(image("<p>A <dfn>kite</dfn> flies.<p><img src=k.png>"), None);
+    assert_eq!(image("<p>A <dfn>kite</dfn> looks so:<nav><img src=k.png></nav>"), None);
+}
+
+#[test]
+fn the_author_decides() {
+    let pages = [
+        "<p>The {10 girth} is weak. A {90 tree} is fine. A {90 wood} is too.",
+        "<p>A {60 tree} grows.",
+        "<p>Girth, woods.",
+    ];
+    let mut book = Book::new(&pages);
+    book.decide("Girths", Action::Keep);
+    book.decide("tree", Action::Alias(vec!["wood".into()]));
+    book.decide("absent", Action::Drop);
+    assert_eq!(book.cards(2), ["The girth is weak.", "A tree is fine."]);
+    assert_eq!(book.glossary().unmatched, [2]);
+
+    book.only_approved = true;
+    assert_eq!(book.rejection("tree"), Some(Rejection::NotApproved));
+    book.pages[1].2[0].is_chosen = true;
+    book.decide("girth", Action::Reword(Typesetter::new(Vec::new()).unwrap().text("A length.")));
+    assert_eq!(book.cards(2), ["A length.", "A tree grows."]);
+    book.decide("woods", Action::Drop);
+    assert_eq!(book.terms(), ["girth"]);
+}
+
+fn any_page() -> impl Strategy<Value = String> {
+    let term = prop::sample::select(&["girth", "set", "trees", "tree"][..]);
+    let shape = prop::sample::select(&["@", "<dfn>@</dfn>", "{# @}", "<em>{# @}</em>"][..]);
+    let opening = prop::sample::select(&["<p>", "<h2>Title</h2><p>", "<p class=definition>", "<p class=example>"][..]);
+    let block = (opening, shape, term, 1..100u8).prop_map(|(opening, shape, term, score)| {
+        format!("{opening}A {} is one.</p>", shape.replace('@', term).replace('#', &score.to_string()))
+    });
+    let part = prop::sample::select(&["", "a", "a/b", "c"][..]);
+    (part, prop::collection::vec(block, 1..5)).prop_map(|(part, blocks)| format!("{part}|{}", blocks.concat()))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    /// A reader of terms.json has only `targets` and `meaning`.
+    #[test]
+    fn the_catalog_tells_where_every_use_leads(pages in prop::collection::vec(any_page(), 1..6)) {
+        let book = Book::new(&pages);
+        let glossary = book.glossary();
+        let mut usage = Usage::of(&glossary);
+        let links = Vec::from_iter(book.pages.iter().enumerate().map(|(page, (_, text, _))| glossary.uses(page, text)));
+        links.iter().enumerate().for_each(|(page, links)| glossary.count(page, links, &mut usage));
+        for (page, link) in links.iter().enumerate().flat_map(|(page, links)| links.iter().map(move |link| (page, link))) {
+            let own = glossary.terms[link.term].definitions.iter().rposition(|ranked| {
+                ranked.is_meaning && ranked.page == Some(page) && ranked.definition.passage < link.passage
+            });
+            let target = usage[link.term].targets.iter().rfind(|&&(from, _)| from <= page).and_then(|&(_, target)| target);
+            prop_assert_eq!(link.definition, own.or(target));
+        }
+        for term in &glossary.terms {
+            prop_assert!(term.definitions[term.best].is_meaning);
+            prop_assert!(term.definitions.iter().all(|ranked| ranked.score >= 0.499));
+        }
+    }
+
+    #[test]
+    fn a_higher_threshold_adds_no_term(pages in prop::collection::vec(any_page(), 1..4), min_score in 0.5f32..=1.0) {
+        let book = Book::new(&pages);
+        let keys = |book: &Book| Vec::from_iter(book.glossary().terms.into_iter().map(|term| term.key));
+        let all = keys(&book);
+        let fewer = keys(&Book { min_score, ..book });
+        prop_assert!(fewer.iter().all(|key| all.contains(key)));
+    }
+}
