@@ -69,7 +69,7 @@ fn nothing_is_linked_inside_headings_links_code_or_formulas() {
 }
 
 #[test]
-fn a_use_leads_to_the_nearest_earlier_definition_by_next_links() {
+fn of_the_authors_marks_a_use_leads_to_the_nearest_earlier_by_next_links() {
     let (used, defined) = ("<h2>Use</h2><p>A matroid.</p>", "<h2>Definition</h2><p>A <dfn>matroid</dfn>.</p>");
     let site = Site::new(&[
         ("index.html", chapter("z/", used)),

@@ -115,7 +115,7 @@ impl PageText {
 /// Whether a sentence leans on the one before, going by its words on each side of the term.
 fn refers_back(before: &str, after: &str) -> bool {
     let before = Vec::from_iter(bare_words(before).map(str::to_lowercase));
-    let says_little = bare_words(after).nth(LITTLE).is_none();
+    let says_little = bare_words(after).nth(LITTLE).is_none() && after.trim_end().ends_with('.');
     // Further on, a sentence has had room to say what it speaks of.
     before.iter().enumerate().take(5).any(|(at, word)| {
         let is_idiom = before.get(at + 1).is_some_and(|next| IDIOMS.contains(&&**next));
