@@ -21,10 +21,13 @@ WASM_CARGO := PATH="$(CURDIR)/.tools/wasm-rust/bin:$$PATH" CARGO_TARGET_DIR=targ
 WASM_FLAGS := --locked --profile web --target wasm32-unknown-unknown --no-default-features \
 	--features _wgpu-dependencies
 WASM_OUT := target/browser/wasm32-unknown-unknown/web
-WASM_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(shell find src prose/src prose/web/src -name '*.rs')
+WASM_SETTINGS := Cargo.toml Cargo.lock .cargo/config.toml prose/Cargo.toml prose/web/Cargo.toml
 BINDINGS := target/browser/bindings
 BINDGEN := wasm-bindgen --target web --no-typescript --remove-name-section \
 	--omit-default-module-path --out-dir $(BINDINGS)
+
+# Writes the rule that a target depends on the files which Cargo has just compiled for it, and on no others.
+NOTE_SOURCES = sed -e 's|^[^:]*:||' -e 'h;s|^|$@:|p;g;s|$$|:|' $(WASM_OUT)/$(1).d >$@.d
 
 # A visitor downloads one of these builds. What follows `--` reaches this crate alone, so they
 # share their dependencies.
@@ -36,6 +39,8 @@ RUNTIME_webgpu := --features wgpu --
 # The readers and the rules about words take little time beside the model, so they are built for size.
 PROSE_FLAGS := --locked --profile web --target wasm32-unknown-unknown --package definienda-prose-web \
 	--config 'profile.web.opt-level="s"' --config 'profile.web.package.definienda-prose.opt-level="s"'
+PROSE_BUILDS := prose readers
+PROSE_readers := --features readers
 
 KERNEL_CHECKS := target/browser/kernels-cpu.wasm target/browser/kernels-relaxed.wasm
 
@@ -115,6 +120,7 @@ lint:
 	$(WASM_CARGO) clippy --lib --examples $(WASM_FLAGS) --features wgpu -- --deny warnings
 	$(WASM_CARGO) clippy --lib --examples $(WASM_FLAGS) --features wgpu $(RUNTIME_relaxed) --deny warnings
 	$(WASM_CARGO) clippy $(PROSE_FLAGS) -- --deny warnings
+	$(WASM_CARGO) clippy $(PROSE_FLAGS) $(PROSE_readers) -- --deny warnings
 
 FORMATTED := '*.js' '{bench,pkg/src,src/site,tests/browser,tests/sites,www}/**/*.{css,html,js,ts}'
 
@@ -151,7 +157,7 @@ page: package
 	$(BUNDLE) www/main.ts --outdir=target/www \
 		--alias:definienda=./definienda/index.js --external:./definienda/index.js
 
-package: $(RUNTIMES:%=$(BINDINGS)/%.js) $(BINDINGS)/prose.js
+package: $(RUNTIMES:%=$(BINDINGS)/%.js) $(PROSE_BUILDS:%=$(BINDINGS)/%.js)
 	@$(INSTALL) node-modules
 	rm -rf pkg/dist
 	scripts/list-models.sh >$(SHIPPED_FILES)
@@ -168,10 +174,14 @@ package: $(RUNTIMES:%=$(BINDINGS)/%.js) $(BINDINGS)/prose.js
 		--define:WASM_BYTES="{\"cpu\":$$(wc -c <$(BINDINGS)/cpu_bg.wasm),\"webgpu\":$$(wc -c <$(BINDINGS)/webgpu_bg.wasm),\"prose\":$$(wc -c <$(BINDINGS)/prose_bg.wasm)}"
 	for runtime in $(RUNTIMES); do \
 		$(BUNDLE) pkg/src/worker/main.ts --outfile=pkg/dist/worker-$$runtime.js \
-			--alias:definienda-wasm=./$(BINDINGS)/$$runtime.js --alias:definienda-prose-wasm=./$(BINDINGS)/prose.js && \
+			--alias:definienda-wasm=./$(BINDINGS)/$$runtime.js && \
 		cp $(BINDINGS)/$${runtime}_bg.wasm pkg/dist/definienda-$$runtime.wasm || exit; \
 	done
-	cp $(BINDINGS)/prose_bg.wasm pkg/dist/prose.wasm
+	for build in $(PROSE_BUILDS); do \
+		$(BUNDLE) pkg/src/worker/prose.ts --outfile=pkg/dist/worker-$$build.js \
+			--alias:definienda-prose-wasm=./$(BINDINGS)/$$build.js && \
+		cp $(BINDINGS)/$${build}_bg.wasm pkg/dist/$$build.wasm || exit; \
+	done
 	tsc --project pkg
 	cp -R models/default pkg/dist/model
 	cp -R models/light pkg/dist/model-light
@@ -183,24 +193,31 @@ cards:
 	$(CARDS) --log-level=warning --outfile=assets/cards.js
 
 # Cargo keeps only the last of these builds, so it is make that knows which are up to date.
-$(RUNTIMES:%=$(BINDINGS)/%.js): $(BINDINGS)/%.js: $(WASM_SOURCES)
+-include $(wildcard $(BINDINGS)/*.js.d target/browser/*.wasm.d)
+%.js.d: ;
+%.wasm.d: ;
+
+$(RUNTIMES:%=$(BINDINGS)/%.js): $(BINDINGS)/%.js: $(WASM_SETTINGS) $(BINDINGS)/%.js.d
 	@$(INSTALL) wasm-target wasm-bindgen
 	$(WASM_CARGO) rustc --lib --crate-type cdylib $(WASM_FLAGS) $(RUNTIME_$*)
+	@mkdir -p $(BINDINGS) && $(call NOTE_SOURCES,definienda)
 	$(BINDGEN) --out-name $* $(WASM_OUT)/definienda.wasm
 
-$(BINDINGS)/prose.js: $(WASM_SOURCES)
+$(PROSE_BUILDS:%=$(BINDINGS)/%.js): $(BINDINGS)/%.js: $(WASM_SETTINGS) $(BINDINGS)/%.js.d
 	@$(INSTALL) wasm-target wasm-bindgen
-	$(WASM_CARGO) build $(PROSE_FLAGS)
-	$(BINDGEN) --out-name prose $(WASM_OUT)/definienda_prose_web.wasm
+	$(WASM_CARGO) build $(PROSE_FLAGS) $(PROSE_$*)
+	@mkdir -p $(BINDINGS) && $(call NOTE_SOURCES,definienda_prose_web)
+	$(BINDGEN) --out-name $* $(WASM_OUT)/definienda_prose_web.wasm
 
 $(BINDINGS)/stock_burn.js: bench/stock_burn.rs bench/peak.rs Cargo.lock
 	@$(INSTALL) wasm-target wasm-bindgen
 	$(WASM_CARGO) build --example stock_burn --example peak $(WASM_FLAGS)
 	$(BINDGEN) $(WASM_OUT)/examples/stock_burn.wasm
 
-$(KERNEL_CHECKS): target/browser/kernels-%.wasm: $(WASM_SOURCES) tests/browser/kernels.rs
+$(KERNEL_CHECKS): target/browser/kernels-%.wasm: $(WASM_SETTINGS) target/browser/kernels-%.wasm.d
 	@$(INSTALL) wasm-target
 	$(WASM_CARGO) rustc --example kernels $(WASM_FLAGS) $(RUNTIME_$*)
+	@$(call NOTE_SOURCES,examples/kernels)
 	cp $(WASM_OUT)/examples/kernels.wasm $@
 
 # All of a SciBERT-family encoder. One step gives it a head; it is for timing, not for use.

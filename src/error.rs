@@ -70,6 +70,7 @@ impl Error {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl From<definienda_prose::Error> for Error {
     fn from(cause: definienda_prose::Error) -> Self {
         Self::input(cause)

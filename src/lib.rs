@@ -51,6 +51,7 @@ mod web;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as __main;
+#[cfg(not(target_family = "wasm"))]
 pub use definienda_prose::document::Syntax;
 pub use document::{Keyphrase, Label, Relation, Span};
 pub use error::{Error, ErrorKind};

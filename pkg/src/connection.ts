@@ -12,11 +12,11 @@ interface Pending {
 /** One worker, from its start to its end. It takes one request at a time. */
 export class Connection {
   readonly #worker: Thread;
-  readonly #onCrash: (message: string) => void;
+  readonly #onCrash?: (message: string) => void;
   #pending?: Pending;
   #closedBy?: { reason: unknown };
 
-  constructor(script: URL, onCrash: (message: string) => void) {
+  constructor(script: URL, onCrash?: (message: string) => void) {
     this.#onCrash = onCrash;
     this.#worker = startThread(script, this.#receive.bind(this), (advice) => {
       const message = `${script.href}: the worker could not start. ${advice}`;
@@ -60,7 +60,7 @@ export class Connection {
         break;
       case "crash":
         this.close(new DefiniendaError("runtime", `the worker crashed: ${reply.message}`));
-        this.#onCrash(reply.message);
+        this.#onCrash?.(reply.message);
     }
   }
 }

@@ -4,6 +4,8 @@ export type {
   Device,
   Emphasis,
   Entity,
+  GlossaryEntry,
+  GlossaryOptions,
   Keyphrase,
   Label,
   LoadOptions,

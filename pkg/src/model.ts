@@ -2,17 +2,20 @@ import { shippedFiles } from "definienda-model";
 import { resolveUrl } from "definienda-platform";
 import { unlessAborted } from "./abort.js";
 import { chooseDevice } from "./device.js";
+import { Documents, type Reading } from "./documents.js";
 import { DefiniendaError, messageOf } from "./errors.js";
 import { locateManifest } from "./manifest.js";
-import type { Block, Outline } from "./outline.js";
 import { packaged } from "./packaged.js";
-import { checkPassages, checkText, cut, type Passage, reassemble } from "./passages.js";
+import { checkPassages, checkText, cut, type Part, type Passage, reassemble } from "./passages.js";
 import { Pool } from "./pool.js";
+import { settingsOf } from "./prose.js";
 import type { Found, ModelInfo, ModelSource } from "./protocol.js";
 import { Runner } from "./runner.js";
 import type {
   Device,
   Entity,
+  GlossaryEntry,
+  GlossaryOptions,
   Keyphrase,
   Label,
   LoadOptions,
@@ -55,25 +58,21 @@ function isFileList(model: unknown): model is readonly File[] {
   return Array.isArray(model) && model.every((file) => file instanceof File);
 }
 
-/** What the widget asks of a model, beside what the package offers. */
-export interface PageModel extends Model {
-  /** Whether a page is to be read with its emphasis. */
-  trusts(blocks: readonly Passage[]): Promise<boolean>;
-  /** As `tag`, but gives only terms, and of the emphasis only what stands out counts. */
-  tagBlocks(blocks: readonly Passage[], minScore?: number): Promise<Span[][]>;
-  /** The sentences and terms of blocks, given the spans of each. */
-  outline(blocks: readonly Block[], spans: readonly Span[][]): Promise<Outline[]>;
-}
-
-class WorkerModel implements PageModel {
+class WorkerModel implements Model {
   readonly task: string;
   readonly labels: readonly string[];
   readonly entityLabels: readonly string[];
   readonly #readsByParagraph: boolean;
   readonly #runner: Runner;
   readonly #pool: Pool;
+  readonly #manifest: Uint8Array;
+  readonly #documents = new Documents();
 
-  constructor(runner: Runner, { task, labels, entityLabels, readsByParagraph }: ModelInfo) {
+  constructor(
+    runner: Runner,
+    { task, labels, entityLabels, readsByParagraph, manifest }: ModelInfo,
+  ) {
+    this.#manifest = manifest;
     this.#readsByParagraph = readsByParagraph;
     this.#runner = runner;
     this.#pool = new Pool(runner);
@@ -95,62 +94,45 @@ class WorkerModel implements PageModel {
     const isBatch = Array.isArray(input);
     checkMinScore(minScore);
     const passages = isBatch ? checkPassages(input, emphasis) : checkPassages([input], [emphasis]);
-    const syntax = from ?? "text";
-    const results = await (syntax === "text"
-      ? this.#tagTexts(passages, { minScore, signal })
-      : this.#tagDocuments(passages, syntax, { minScore, signal }));
+    let results: Span[][] = [];
+    if ((from ?? "text") === "text") {
+      results = await this.#tagTexts(passages, { minScore, signal });
+    } else {
+      const reading = this.#reading({ minScore, signal });
+      for (const source of passages) {
+        results.push(await unlessAborted(this.#documents.tag(source, from, reading), signal));
+      }
+    }
     return isBatch ? results : (results[0] ?? []);
   }
 
+  async glossary(source: string, options: GlossaryOptions = {}): Promise<GlossaryEntry[]> {
+    const { from, emphasis, minScore, signal } = options;
+    checkMinScore(minScore);
+    const [passage = { text: "" }] = checkPassages([source], [emphasis]);
+    const entries = this.#documents.glossary(passage, from ?? "text", this.#reading(options));
+    return unlessAborted(entries, signal);
+  }
+
   async #tagTexts(passages: Passage[], { minScore, signal }: TagOptions): Promise<Span[][]> {
-    const parts = passages.flatMap((passage, index) =>
-      this.#readsByParagraph ? cut(passage, index) : { ...passage, index, offset: 0 },
-    );
-    const send = tagging({ minScore }, signal);
+    const parts = passages.flatMap(this.#cut);
+    const send = (runner: Runner, share: readonly Passage[]) => {
+      const emphasisJson = JSON.stringify(share.map(({ emphasis }) => emphasis));
+      return runner.run({ method: "tag", texts: textsOf(share), emphasisJson, minScore }, signal);
+    };
     return reassemble(parts, await this.#pool.share(parts, send, signal), passages.length);
   }
 
-  /** A document is never cut, since its markup may span any part of it. */
-  async #tagDocuments(
-    sources: Passage[],
-    from: unknown,
-    { minScore, signal }: TagOptions,
-  ): Promise<Span[][]> {
-    if (typeof from !== "string") throw new DefiniendaError("input", "from must be a string");
-    if (sources.some(({ emphasis }) => emphasis)) {
-      throw new DefiniendaError("input", `emphasis is for plain text, and ${from} brings its own`);
-    }
-    const send = (runner: Runner, share: readonly Passage[]) =>
-      runner.run({ method: "tagDocuments", texts: textsOf(share), from, minScore }, signal);
-    return this.#pool.share(sources, send, signal);
-  }
+  readonly #cut = (passage: Passage, index: number): Part[] =>
+    this.#readsByParagraph ? cut(passage, index) : [{ ...passage, index, offset: 0 }];
 
-  outline(blocks: readonly Block[], spans: readonly Span[][]): Promise<Outline[]> {
-    const terms = blocks.map(({ marked = [] }, index) => [
-      marked,
-      (spans[index] ?? []).map(({ start, end }) => [start, end]),
-    ]);
-    return this.#runner.run({
-      method: "outline",
-      blocks: textsOf(blocks),
-      termsJson: JSON.stringify(terms),
-    });
-  }
-
-  trusts(blocks: readonly Passage[]): Promise<boolean> {
-    return this.#runner.run({
-      method: "trusts",
-      blocks: textsOf(blocks),
-      emphasisJson: emphasisJsonOf(blocks),
-    });
-  }
-
-  async tagBlocks(blocks: readonly Passage[], minScore?: number): Promise<Span[][]> {
-    checkMinScore(minScore);
-    const found = await this.#pool.share(blocks, tagging({ areBlocks: true, minScore }));
-    // A model may also mark a term's definition, or other things.
-    const isTerm = ({ label }: Span) => label === "TERM" || !this.labels.includes("TERM");
-    return found.map((spans) => spans.filter(isTerm));
+  #reading({ minScore, signal, onProgress }: GlossaryOptions): Reading {
+    return {
+      settings: settingsOf(this.#manifest, minScore),
+      tag: (inputs, minScore) => this.#tagTexts(inputs, { minScore, signal }),
+      cut: this.#cut,
+      onProgress,
+    };
   }
 
   classify(text: string, options?: TagOptions): Promise<Label[]>;
@@ -185,6 +167,7 @@ class WorkerModel implements PageModel {
 
   dispose(): void {
     this.#pool.dispose();
+    this.#documents.dispose();
   }
 
   async #find<Method extends keyof Found>(
@@ -204,18 +187,6 @@ class WorkerModel implements PageModel {
     );
     return isBatch ? results : (results[0] ?? []);
   }
-}
-
-function tagging(settings: { areBlocks?: boolean; minScore?: number }, signal?: AbortSignal) {
-  return (runner: Runner, share: readonly Passage[]) =>
-    runner.run(
-      { method: "tag", texts: textsOf(share), emphasisJson: emphasisJsonOf(share), ...settings },
-      signal,
-    );
-}
-
-function emphasisJsonOf(passages: readonly Passage[]): string {
-  return JSON.stringify(passages.map(({ emphasis }) => emphasis));
 }
 
 function textsOf(passages: readonly Passage[]): string[] {

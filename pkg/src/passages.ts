@@ -78,3 +78,22 @@ export function reassemble(parts: readonly Part[], found: Span[][], count: numbe
   });
   return results;
 }
+
+/** Runs of whole passages, in order, each closed once it has `most` characters. */
+export function divide<T extends Passage>(texts: readonly T[], most: number): T[][] {
+  const runs: T[][] = [];
+  let length = Infinity;
+  for (const passage of texts) {
+    if (length >= most) {
+      runs.push([]);
+      length = 0;
+    }
+    runs.at(-1)?.push(passage);
+    length += passage.text.length;
+  }
+  return runs;
+}
+
+export function lengthOf(texts: readonly Passage[]): number {
+  return texts.reduce((sum, { text }) => sum + text.length, 0);
+}

@@ -1,5 +1,5 @@
 import { setIdleTimeout, usableCores } from "definienda-platform";
-import type { Passage } from "./passages.js";
+import { divide, lengthOf, type Passage } from "./passages.js";
 import type { Runner } from "./runner.js";
 
 /** Characters sent to a worker at a time: a few hundred tokens, so that all finish together. */
@@ -35,7 +35,7 @@ export class Pool {
     send: (runner: Runner, share: readonly Passage[]) => Promise<Answer[]>,
     signal?: AbortSignal,
   ): Promise<Answer[]> {
-    const shares = this.#first.device === "cpu" ? divide(texts) : [texts];
+    const shares = this.#first.device === "cpu" ? divide(texts, SHARE_LENGTH) : [texts];
     if (shares.length < 2) return send(this.#first, texts);
 
     const answers: Promise<Answer[]>[] = [];
@@ -87,23 +87,4 @@ export class Pool {
   readonly #shrink = () => {
     for (const { runner } of this.#extras.splice(0)) runner.dispose();
   };
-}
-
-/** Runs of whole passages, in order, each closed once it has `SHARE_LENGTH` characters. */
-function divide(texts: readonly Passage[]): Passage[][] {
-  const shares: Passage[][] = [];
-  let length = Infinity;
-  for (const passage of texts) {
-    if (length >= SHARE_LENGTH) {
-      shares.push([]);
-      length = 0;
-    }
-    shares.at(-1)?.push(passage);
-    length += passage.text.length;
-  }
-  return shares;
-}
-
-function lengthOf(texts: readonly Passage[]): number {
-  return texts.reduce((sum, { text }) => sum + text.length, 0);
 }

@@ -1,7 +1,6 @@
 // What a page and its worker say to each other. A worker has one request at a time.
 
 import type { ErrorCode } from "./errors.js";
-import type { Outline } from "./outline.js";
 import type { Device, Keyphrase, Label, Progress, Relation, Span } from "./types.js";
 
 export interface ModelInfo {
@@ -30,10 +29,18 @@ export interface LoadRequest {
   method: "load";
   source: ModelSource;
   wasmUrl: string;
-  proseUrl: string;
   /** What an earlier worker loaded. Later ones must have that model, whatever the host has now. */
   manifest?: Uint8Array;
   device: Device;
+}
+
+/** For a worker without a model: a call of what prose/web exports. */
+export interface ProseRequest {
+  method: "prose";
+  wasmUrl: string;
+  job: number;
+  call: "selectors" | "Page" | "Source" | "ask" | "learn" | "glossary" | "free";
+  args: string[];
 }
 
 /** What each other method that takes many texts finds in one. */
@@ -44,16 +51,8 @@ export interface Found {
 
 export type Request =
   | LoadRequest
-  | {
-      method: "tag";
-      texts: readonly string[];
-      emphasisJson: string;
-      areBlocks?: boolean;
-      minScore?: number;
-    }
-  | { method: "tagDocuments"; texts: readonly string[]; from: string; minScore?: number }
-  | { method: "outline"; blocks: readonly string[]; termsJson: string }
-  | { method: "trusts"; blocks: readonly string[]; emphasisJson: string }
+  | ProseRequest
+  | { method: "tag"; texts: readonly string[]; emphasisJson: string; minScore?: number }
   | { method: keyof Found; texts: readonly string[]; minScore?: number }
   | { method: "relate"; text: string; entitiesJson: string; minScore?: number }
   | { method: "nearMisses"; text: string };
@@ -61,9 +60,8 @@ export type Request =
 interface Results {
   load: ModelInfo;
   tag: Span[][];
-  tagDocuments: Span[][];
-  outline: Outline[];
-  trusts: boolean;
+  /** JSON. */
+  prose: string;
   classify: Label[][];
   keyphrases: Keyphrase[][];
   relate: Relation[];

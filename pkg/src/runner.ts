@@ -3,7 +3,7 @@ import { Connection } from "./connection.js";
 import { DefiniendaError } from "./errors.js";
 import { packaged } from "./packaged.js";
 import type { ModelInfo, ModelSource, Request, ResultOf } from "./protocol.js";
-import { chooseRuntime, locateProse } from "./runtime.js";
+import { chooseRuntime } from "./runtime.js";
 import type { Device, Progress } from "./types.js";
 
 /** WebAssembly can't be interrupted. An aborted request that runs on this long loses its worker. */
@@ -102,7 +102,6 @@ export class Runner {
         {
           method: "load",
           wasmUrl: packaged(wasm).href,
-          proseUrl: packaged(locateProse()).href,
           source: this.#source,
           manifest: this.#info?.manifest,
           device: this.#device,

@@ -1,6 +1,6 @@
 import type { Device } from "./types.js";
 
-/** One build of the crate, and the worker script that holds its bindings. */
+/** One build of a crate, and the worker script that holds its bindings. */
 export interface Runtime {
   script: URL;
   wasm: URL;
@@ -35,7 +35,18 @@ export function chooseRuntime(device: Device): Runtime {
   };
 }
 
-/** The readers and the rules about words, which all builds share. */
-export function locateProse(): URL {
-  return new URL("./prose.wasm", import.meta.url);
+/** The rules about words and glossaries. */
+export function locateProse(): Runtime {
+  return {
+    script: new URL("./worker-prose.js", import.meta.url),
+    wasm: new URL("./prose.wasm", import.meta.url),
+  };
+}
+
+/** The same with the readers of markup, which only `from` needs. */
+export function locateReaders(): Runtime {
+  return {
+    script: new URL("./worker-readers.js", import.meta.url),
+    wasm: new URL("./readers.wasm", import.meta.url),
+  };
 }

@@ -70,6 +70,29 @@ export type Emphasis = readonly (readonly [number, number])[];
 /** The markup of a source. */
 export type Syntax = "text" | "latex" | "markdown" | "html" | "mdx" | "notebook" | "rst";
 
+/** A term of a source, at its best definition. */
+export interface GlossaryEntry {
+  kind: "term";
+  term: string;
+  /** The sentence or box that defines it, as text with formulas between dollar signs. */
+  meaning: string;
+  /** Where the source defines the term, in UTF-16 units. */
+  start: number;
+  end: number;
+  /** The model's score, after what the rest of the source says for or against it. */
+  score: number;
+  /** How often it is used after that, and where. */
+  uses: number;
+  useRanges: [start: number, end: number][];
+}
+
+export interface GlossaryOptions extends TagOptions {
+  emphasis?: Emphasis;
+  from?: Syntax;
+  /** Hears how many characters of the prose have been read, and of the spans that are new. */
+  onProgress?: (progress: { done: number; total: number; spans: Span[] }) => void;
+}
+
 /** A model that runs in a worker. Calls may overlap. */
 export interface Model {
   /** Names the method that it serves: `tag`, `classify`, `relate` or `keyphrases`. Others reject. */
@@ -89,6 +112,8 @@ export interface Model {
     texts: readonly string[],
     options?: TagOptions & { emphasis?: readonly (Emphasis | undefined)[]; from?: Syntax },
   ): Promise<Span[][]>;
+  /** The terms that a source defines, each once, in the order of their definitions. */
+  glossary(source: string, options?: GlossaryOptions): Promise<GlossaryEntry[]>;
   /** Spans that `tag` does not give, but a bolder model would. They may overlap those it gives. */
   nearMisses(text: string, options?: Pick<TagOptions, "signal">): Promise<Span[]>;
   /** The labels of a text, best first. */

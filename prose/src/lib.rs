@@ -5,22 +5,37 @@
 
 #![forbid(unsafe_code)]
 
-pub mod document;
-mod error;
-pub mod formulas;
-pub mod glossary;
 pub mod inline;
-pub mod machine_text;
-mod mapped;
 pub mod paragraphs;
-pub mod read;
-pub mod sentences;
 pub mod slices;
 pub mod spelling;
-pub mod tagging;
-pub mod terms;
 pub mod text;
+pub mod unicode;
 pub mod utf16;
+
+// A model's runtimes for the browser need none of the rest, and so are not built again when it changes.
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+pub mod document;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+mod error;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+pub mod formulas;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+pub mod glossary;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+pub mod machine_text;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+mod mapped;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+pub mod read;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+pub mod sentences;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+pub mod tagging;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+pub mod terms;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
 pub mod word_rules;
 
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
 pub use error::Error;

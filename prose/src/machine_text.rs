@@ -3,12 +3,11 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::Regex;
-
 use crate::read::html::{Inset, TextBlock};
+use crate::unicode::Pattern;
 use crate::word_rules;
 
-static IN_PROSE: LazyLock<Regex> = LazyLock::new(|| word_rules::compile(&word_rules::machine_text(false)));
+static IN_PROSE: LazyLock<Pattern> = LazyLock::new(|| Pattern::new(&word_rules::machine_text(Pattern::BACKTRACKS)));
 
 /// The addresses, names of files and the like in a passage.
 pub struct MachineText(Vec<Range<usize>>);
@@ -22,7 +21,7 @@ impl MachineText {
         // A formula's TeX is full of such signs.
         let mut text = text.to_owned();
         insets.iter().for_each(|inset| text.replace_range(inset.range.clone(), &"$".repeat(inset.range.len())));
-        Self(IN_PROSE.find_iter(&text).map(|found| found.range()).collect())
+        Self(IN_PROSE.find_iter(&text).collect())
     }
 
     /// Whether a phrase starts or ends inside one. A term such as "Node.js" may hold one whole.

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::read::html::{Inset, InsetKind};
 use crate::slices::leading;
-use crate::word_rules::{TEX_NO_STOP, TEX_STOP, compile};
+use crate::unicode::Pattern;
+use crate::word_rules::{TEX_NO_STOP, TEX_STOP};
 
 /// How far from a range its sentence's ends are looked for, in bytes.
 const REACH: usize = 600;
@@ -123,7 +123,7 @@ fn is_break(before: &str, after: &str) -> bool {
 
 /// Whether TeX ends in a full stop, perhaps inside its environments.
 fn ends_sentence(tex: &str) -> bool {
-    static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| [TEX_STOP, TEX_NO_STOP].map(compile));
+    static PATTERNS: LazyLock<[Pattern; 2]> = LazyLock::new(|| [TEX_STOP, TEX_NO_STOP].map(Pattern::new));
     let [stop, no_stop] = &*PATTERNS;
-    stop.find(tex).is_some_and(|stop| !no_stop.is_match(&tex[..stop.start()]))
+    stop.find_iter(tex).next().is_some_and(|stop| !no_stop.is_match(&tex[..stop.start]))
 }

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::inline::{Construct, Source};
+use crate::unicode::{nfc, nfkc};
 
 /// A hyphen after one of these is the word's own, even at the end of a line.
 const HYPHENATED: &[&str] = &[
@@ -23,7 +22,7 @@ pub fn spell(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> Vec<
             match construct {
                 _ if at < range.start => {}
                 Construct::Character('\u{ad}' | '\u{200b}' | '\u{feff}') | Construct::Inline => {}
-                Construct::Character(ligature @ '\u{fb00}'..='\u{fb06}') => written.extend(ligature.nfkc()),
+                Construct::Character(ligature @ '\u{fb00}'..='\u{fb06}') => written += &nfkc(&ligature.to_string()),
                 Construct::Character(character) => written.push(character),
                 Construct::Accented(letter, accent) => written.extend([letter, accent]),
                 Construct::Formula(tex) if tex.is_empty() || character == '<' => written += &text[at..at + length],
@@ -33,7 +32,7 @@ pub fn spell(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> Vec<
             at += length;
         }
         // A model that knows no markup may mark a part of it.
-        on_one_line(if written.trim().is_empty() { &text[range] } else { &written }).nfc().collect()
+        nfc(&on_one_line(if written.trim().is_empty() { &text[range] } else { &written }))
     };
     ranges.into_iter().map(spelling).collect()
 }

@@ -5,16 +5,15 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::Regex;
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::read::html::{Inset, InsetKind};
-use crate::word_rules::{self, ENDINGS, HYPHENS, SIGNS, TEX_LETTERS, compile};
+use crate::unicode::{Pattern, nfkc, nfkd};
+use crate::word_rules::{self, ENDINGS, HYPHENS, SIGNS, TEX_LETTERS};
 
-static WORD: LazyLock<Regex> = LazyLock::new(|| compile(word_rules::WORD));
-static CASED: LazyLock<Regex> = LazyLock::new(|| compile(word_rules::CASED));
-static SHOUTED: LazyLock<Regex> = LazyLock::new(|| compile(word_rules::SHOUTED));
+static WORD: LazyLock<Pattern> = LazyLock::new(|| Pattern::new(word_rules::WORD));
+static CASED: LazyLock<Pattern> = LazyLock::new(|| Pattern::new(word_rules::CASED));
+static SHOUTED: LazyLock<Pattern> = LazyLock::new(|| Pattern::new(word_rules::SHOUTED));
 
 /// A word, a sign, a formula or a piece of code.
 pub struct Word {
@@ -29,7 +28,11 @@ pub struct Word {
 impl Word {
     /// Its key, if its capitals are only for emphasis.
     pub(crate) fn calm_key(&self) -> String {
-        if SHOUTED.is_match(&self.key) { self.key.to_lowercase() } else { self.key.clone() }
+        if self.key.starts_with(char::is_uppercase) && SHOUTED.is_match(&self.key) {
+            self.key.to_lowercase()
+        } else {
+            self.key.clone()
+        }
     }
 }
 
@@ -58,12 +61,13 @@ pub fn split(text: &str, insets: &[Inset]) -> Vec<Word> {
     for inset in insets.iter().map(Some).chain([None]) {
         let end = inset.map_or(text.len(), |inset| inset.range.start.max(start));
         for found in WORD.find_iter(&text[start..end]) {
-            let range = start + found.start()..start + found.end();
-            if HYPHENS.contains(found.as_str()) {
+            let range = start + found.start..start + found.end;
+            let found = &text[range.clone()];
+            if HYPHENS.contains(found) {
                 tied_at = words.last().filter(|last| last.range.end == range.start).map(|_| range.end);
             } else {
                 let is_tied = tied_at == Some(range.start);
-                words.push(Word { range, key: fold(found.as_str()), is_tied, is_inset: false });
+                words.push(Word { range, key: fold(found), is_tied, is_inset: false });
             }
         }
         if let Some(inset) = inset {
@@ -82,7 +86,7 @@ pub fn split(text: &str, insets: &[Inset]) -> Vec<Word> {
 fn fold(word: &str) -> String {
     let word = match word.is_ascii() {
         true => word.to_owned(),
-        false => replace(word, SIGNS).nfkc().filter(|&letter| letter != ' ').collect(),
+        false => nfkc(&replace(word, SIGNS)).replace(' ', ""),
     };
     if word.contains(char::is_uppercase) && !CASED.is_match(&word) { word.to_lowercase() } else { word }
 }
@@ -99,7 +103,7 @@ fn inset_key(Inset { kind, content, .. }: &Inset) -> String {
         return String::new();
     }
     let tex = replace(&String::from_iter(content.split_whitespace()), TEX_LETTERS);
-    if WORD.find(&tex).is_some_and(|word| word.len() == tex.len()) { fold(&tex) } else { format!("${tex}$") }
+    if WORD.find_iter(&tex).next() == Some(0..tex.len()) { fold(&tex) } else { format!("${tex}$") }
 }
 
 fn words_of(term: &str) -> Vec<Word> {
@@ -150,8 +154,8 @@ pub fn is_same(a: &str, b: &str) -> bool {
 
 /// The words of a term that an id can hold.
 pub fn slug(term: &str) -> String {
-    let plain = term.nfkd().filter(|&character| !is_combining_mark(character) && character != '\u{ad}');
-    let plain = String::from_iter(plain.flat_map(char::to_lowercase));
+    let plain = nfkd(term).replace(|character| is_combining_mark(character) || character == '\u{ad}', "");
+    let plain = String::from_iter(plain.chars().flat_map(char::to_lowercase));
     let words = plain.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-")
 }

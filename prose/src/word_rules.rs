@@ -1,9 +1,8 @@
-//! The rules about words that must also hold where no WebAssembly is loaded, as data.
+//! The rules about words that are data: patterns and tables.
 //!
-//! The widget reads them from pkg/src/widget/word-rules.json, which tests/word_rules.rs keeps equal to [`json`].
-//! So a pattern must mean the same to the `regex` crate and to JavaScript.
-
-use regex::Regex;
+//! A pattern must mean the same to the `regex` crate and to JavaScript, which runs it in the browser. Where no
+//! WebAssembly is loaded, the widget looks words up by pkg/src/widget/word-rules.json, which tests/word_rules.rs keeps
+//! equal to [`json`].
 
 /// A letter with signs that make it a name, as in `C++`; a word; or any other sign.
 pub const WORD: &str = "\\p{L}[+*#∗]+(?-u:\\B)|[\\p{Lu}\\p{Ll}\\p{Lt}\\p{Lo}\\p{M}\\p{N}\u{ad}]+|[^\\s\u{200b}]";
@@ -65,8 +64,8 @@ pub(crate) fn machine_text(backtracks: bool) -> String {
     MACHINE_TEXT.join("|").replace("START", start).replace("RUN", &run).replace("WORD", "0-9A-Za-z_")
 }
 
-pub(crate) fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
+pub(crate) fn for_javascript(pattern: &str) -> String {
+    pattern.replace(r"(?-u:\B)", r"\B")
 }
 
 pub fn json() -> String {
@@ -78,7 +77,7 @@ pub fn json() -> String {
         };
         format!("\"{}\"", String::from_iter(text.encode_utf16().map(escape)))
     };
-    let pattern = |pattern: &str| quote(&pattern.replace(r"(?-u:\B)", r"\B"));
+    let pattern = |pattern: &str| quote(&for_javascript(pattern));
     let table = |rows: &[(&str, &str)]| {
         let rows = rows.iter().map(|(from, to)| format!("[{}, {}]", quote(from), quote(to)));
         format!("[{}]", Vec::from_iter(rows).join(", "))
@@ -91,9 +90,6 @@ pub fn json() -> String {
         ("signs", table(SIGNS)),
         ("texLetters", table(TEX_LETTERS)),
         ("endings", table(ENDINGS)),
-        ("definitionTitle", pattern(DEFINITION_TITLE)),
-        ("texStop", pattern(TEX_STOP)),
-        ("texNoStop", pattern(TEX_NO_STOP)),
         ("machineText", pattern(&machine_text(true))),
     ];
     format!("{{\n{}\n}}\n", fields.map(|(name, value)| format!("  \"{name}\": {value}")).join(",\n"))

@@ -191,7 +191,7 @@ story(
     await visit.openBlank();
     await visit.load();
     await visit.tag(sources.text[0]);
-    assert.ok(!visit.server.requests.some((path) => path.endsWith("prose.wasm")));
+    assert.ok(!visit.server.requests.some((path) => /(prose|readers)\.wasm$/.test(path)));
     for (const [from, [source, slice, term]] of Object.entries(sources)) {
       const spans = await visit.tag(source, { from });
       const found = spans.map((span) => [source.slice(span.start, span.end), span.text, span.term]);
@@ -200,3 +200,42 @@ story(
     }
   },
 );
+
+story("a glossary has each term once, with its meaning and uses", DEFAULT_MODEL, async (visit) => {
+  const definition = "A graph is called bipartite if its vertices split into two independent sets.";
+  const filler = "The proof is left to the reader. ".repeat(12);
+  const text = [`😀 We begin. ${definition}`, ...Array(24).fill(filler), "So trees are bipartite."];
+  const glossary = (source, options) =>
+    visit.page.evaluate(
+      async ([source, options]) => {
+        const reports = [];
+        const onProgress = (report) => reports.push(report);
+        return { entries: await model.glossary(source, { ...options, onProgress }), reports };
+      },
+      [source, options],
+    );
+  await visit.openBlank();
+  await visit.load({ device: "cpu" });
+  for (const from of ["text", "markdown"]) {
+    const source = text.join("\n\n");
+    const { entries, reports } = await glossary(source, { from });
+    const [start, use] = [source.indexOf("bipartite"), source.lastIndexOf("bipartite")];
+    const entry = { kind: "term", term: "bipartite", meaning: definition, start, end: start + 9 };
+    const uses = { uses: 1, useRanges: [[use, use + 9]] };
+    assert.deepEqual(entries, [{ ...entry, ...uses, score: entries[0].score }]);
+    assert.deepEqual(
+      reports.map(({ done, total, spans }) => [done === total, termsOf(spans)]),
+      [
+        [false, ["bipartite"]],
+        [true, []],
+      ],
+    );
+    const hasReaders = visit.server.requests.some((path) => path.endsWith("readers.wasm"));
+    assert.equal(hasReaders, from !== "text");
+  }
+  assert.deepEqual((await glossary("")).entries, []);
+  for (const options of [{ from: "word" }, { from: "html", emphasis: [] }, { minScore: 2 }]) {
+    const failure = await visit.page.evaluate((bad) => failureOf(model.glossary("", bad)), options);
+    assert.equal(failure.code, "input");
+  }
+});

@@ -68,6 +68,16 @@ story("bad emphasis is refused, and the model goes on", WITH_BOOK, async (visit)
   assert.deepEqual(termsOf(await visit.tag(TWINS, { emphasis: [GROUP] })), ["group"]);
 });
 
+story("a source's emphasis counts only if its terms have it", WITH_BOOK, async (visit) => {
+  await loadStyled(visit);
+  const lastTerm = async (definition) => {
+    const source = `${definition}\n\n`.repeat(12) + TWINS.replace("group", "*$&*");
+    return termsOf(await visit.tag(source, { from: "markdown" })).at(-1);
+  };
+  assert.equal(await lastTerm(DEFINITION), "graph");
+  assert.equal(await lastTerm(DEFINITION.replace("bipartite", "*$&*")), "group");
+});
+
 publish(
   "fonts.css",
   ".new { font-weight: 700 } .theorem { font-style: italic } .upright { font-style: normal }",

@@ -22,6 +22,13 @@ const CHAPTERS = {
     <p>We now load \(\lambda\)-terms in F# with 3 MPa, and check Hall’s condition.</p>
     <p>We saw <a href="one.html">a leaf</a>, a second leaf, and snark.py.</p>
     <h2>Last</h2><p>We end with 5 mPa on the leaves.</p>`,
+  "three.html": String.raw`<h1>Guesses and code</h1>
+    <p>A tree is called a snark if it has no vertex of degree two.</p>
+    <p>A <dfn>shim</dfn> is written as follows:</p><pre>shim(a &amp;&amp; b);</pre>
+    <p>We put shims between two snarks.</p>
+    <h2>Later</h2><p>We can rewrite a list in place. This is called <dfn>splicing</dfn>.</p>
+    <table><tr><td><dfn>wedge</dfn></td><td>We drive it between two shims.</td></tr></table>
+    <p>We need no wedges for splicing.</p>`,
 };
 const EXPECTED = {
   "one.html": {
@@ -31,6 +38,10 @@ const EXPECTED = {
   "two.html": {
     terms: [],
     uses: [String.raw`\(\lambda\)-terms`, "F#", "MPa", "Hall’s condition", "mPa", "leaves"],
+  },
+  "three.html": {
+    terms: ["snark", "shim", "splicing", "wedge"],
+    uses: ["shims", "snarks", "shims", "wedges", "splicing"],
   },
 };
 
@@ -143,3 +154,18 @@ readerStory(
     }
   },
 );
+
+readerStory("another page's term has its best meaning, in any order of browsing", {}, async (reader) => {
+  const pages = {
+    "a.html": "<p>We call a quiet pause a <dfn>lull</dfn>.</p>",
+    "b.html": '<div class="exercise"><p>We guess that a <dfn>lull</dfn> is loud.</p></div>',
+    "c.html": "<p>We also call a calm sea a <dfn>lull</dfn>.</p>",
+  };
+  const page = (body) => html(`<main>${body}</main>`, widgetTag({ device: "cpu" }));
+  for (const order of [["a.html", "b.html", "c.html"], ["c.html", "a.html", "b.html"]]) {
+    for (const path of order) await reader.read(page(pages[path]), { path });
+    await reader.read(page('<p id="use">We wait for the lulls.</p>'), { path: "d.html" });
+    await reader.pointAt("#use", "lulls");
+    assert.equal(await reader.definition(), "We call a quiet pause a lull.");
+  }
+});

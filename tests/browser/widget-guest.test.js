@@ -18,6 +18,13 @@ test("widget.js is at most 15 kB gzipped, and cards.js 4 kB", () => {
   assert.ok(gzipSync(readFileSync(inProject("assets/cards.js"))).length <= 4000);
 });
 
+test("the WebAssembly that the widget needs on a CPU is at most 0.8 MB gzipped", () => {
+  const sizeOf = (name) => gzipSync(readFileSync(inProject(`dist/definienda/${name}.wasm`))).length;
+  for (const runtime of ["definienda-cpu", "definienda-relaxed"]) {
+    assert.ok(sizeOf(runtime) + sizeOf("prose") <= 800_000);
+  }
+});
+
 readerStory("nothing is fetched until the page has loaded", {}, async (reader) => {
   const whileLoading = new Promise((resolve) => {
     reader.server.intercept(/icon\.svg$/, async (response, file) => {

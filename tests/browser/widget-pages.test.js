@@ -21,7 +21,7 @@ pageStory("one tag highlights a page's terms, and changes nothing in it", async 
     <div hidden="" role="tabpanel">${ABELIAN}</div>
     <pre>${COMPACT}</pre><p><code>${COMPACT}</code></p><script type="text/x">${COMPACT}</script>
     <p class="aside">${COMPACT}</p>
-    <table><tbody><tr><td>left</td><td>right</td></tr></tbody></table>
+    <ul><li>left</li><li>right</li></ul>
     <p id="use">We now show that both Betti posets agree.</p>`;
   const page = html(body, widgetTag({ ignore: ".aside" }));
   assert.deepEqual(await reader.read(page), ["Betti poset", "bipartite", "abelian"]);

@@ -17,6 +17,10 @@ export interface Term {
   everyday?: boolean;
   /** Missing from the files of the first release. */
   forms?: Forms;
+  /** An index of `definitions`. Missing from the files of the first release, as is `targets`. */
+  best?: number;
+  /** From each of these pages on, uses lead to that definition, or nowhere. */
+  targets?: [page: number, definition: number | null][];
   definitions: Definition[];
 }
 
@@ -37,6 +41,11 @@ export interface Definition {
   reach?: [before: number, after: number];
   /** Whether it is in the site's own glossary, which has no place in the reading order. */
   glossary?: boolean;
+  /** Whether the later uses on its own page lead to it. */
+  meaning?: boolean;
+  score?: number;
+  /** Orders the definitions that the widget has found on different pages. Higher is better. */
+  rank?: number;
 }
 
 /** A term with one of its definitions, whose `url` is absolute. */

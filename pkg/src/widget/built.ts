@@ -2,6 +2,7 @@ import { entriesOf, type Entry, inSite, pageOf, type Terms } from "../cards/term
 import { DefiniendaError, messageOf } from "../errors.js";
 import { fetchFile } from "../worker/download.js";
 import { findTerms, type Match } from "./lexicon.js";
+import { markedIn } from "./marked.js";
 import { isDue, mapPaced, pause } from "./pace.js";
 import type { Passage } from "./passages.js";
 import type { Defined, Findings, Source } from "./source.js";
@@ -19,6 +20,7 @@ interface Listed {
 
 /** Terms from the terms.json of `definienda site`. */
 export class BuiltSource implements Source {
+  /** The definitions of each term. */
   readonly #terms: Listed[][];
   readonly #order: Map<string, number>;
   readonly #chains: number[];
@@ -47,40 +49,67 @@ export class BuiltSource implements Source {
 
   async find(passages: Passage[]): Promise<Findings> {
     const current = pageOf(location.href);
-    const rank = (page: string) => this.#order.get(page) ?? Infinity;
-    const isUnordered = ({ page, entry }: Listed) =>
-      !this.#order.has(page) ||
-      !!entry.definition.glossary ||
-      this.#chains[rank(page)] !== this.#chains[rank(current)];
     const own: Entry[] = [];
     const elsewhere: Entry[] = [];
+    const unlinked: Entry[] = [];
     await mapPaced(this.#terms, (listed) => {
-      const onThisPage = listed.filter(({ page }) => page === current);
-      own.push(...onThisPage.map(({ entry }) => entry));
-      const earlier = listed.filter(({ page }) => rank(page) < rank(current)).at(-1);
-      const unordered = listed.find((other) => other.page !== current && isUnordered(other));
-      const { entry } = earlier ?? unordered ?? {};
-      if (entry && !entry.everyday) elsewhere.push(entry);
+      const [first] = listed;
+      if (!first) return;
+      const onThisPage = listed.filter(({ page }) => page === current).map(({ entry }) => entry);
+      own.push(...onThisPage);
+      const { targets, best = 0, everyday } = first.entry;
+      const index = this.#order.get(current);
+      let target: Listed | undefined;
+      if (!targets) {
+        elsewhere.push(...onThisPage.filter(({ definition }) => definition.glossary));
+        target = this.#nearest(listed, current);
+      } else if (index === undefined) {
+        target = listed[best];
+      } else {
+        target = listed[targets.filter(([from]) => from <= index).at(-1)?.[1] ?? -1];
+      }
+      if (target && !everyday) elsewhere.push(target.entry);
+      else unlinked.push(first.entry);
     });
 
     const here = await locate(own, passages);
     // The author may have added a term, or defined it where the widget does not read.
     const located = new Set(here.map(({ entry }) => entry));
-    return { here, elsewhere: [...elsewhere, ...own.filter((entry) => !located.has(entry))] };
+    const lost = own.filter((entry) => entry.definition.meaning && !located.has(entry));
+    return { here, elsewhere: [...elsewhere, ...lost], unlinked };
+  }
+
+  /** A file of the first release names no targets, so a use leads to the last definition before it. */
+  #nearest(listed: Listed[], current: string): Listed | undefined {
+    const rank = (page: string) => this.#order.get(page) ?? Infinity;
+    const isUnordered = ({ page, entry }: Listed) =>
+      !this.#order.has(page) ||
+      !!entry.definition.glossary ||
+      this.#chains[rank(page)] !== this.#chains[rank(current)];
+    return (
+      listed.filter(({ page }) => rank(page) < rank(current)).at(-1) ??
+      listed.find((other) => other.page !== current && isUnordered(other))
+    );
   }
 }
 
 /** A site that hydrates knows a page by its folder, and fails to hydrate at its `index.html`. */
 function listing(entry: Entry): Listed {
   const url = entry.definition.url.replace(/\/index\.html(?=#|$)/, "/");
-  return { entry: { ...entry, definition: { ...entry.definition, url } }, page: pageOf(url) };
+  const meaning = entry.definition.meaning ?? !entry.targets;
+  return {
+    entry: { ...entry, definition: { ...entry.definition, url, meaning } },
+    page: pageOf(url),
+  };
 }
 
 /** The page has no marks, so a definition is where the words around its term agree best with it. */
 async function locate(entries: Entry[], passages: Passage[]): Promise<Defined[]> {
   const matches = await findTerms(passages, entries, "definitions");
   const best = new Map<Entry, { match: Match; agreement: number }>();
-  const marks = new Map(passages.map((passage) => [passage, new Map(passage.marked)]));
+  const marks = new Map(
+    await mapPaced(passages, (passage) => [passage, new Map(markedIn(passage))] as const),
+  );
   for (const match of matches) {
     const worth = marks.get(match.passage)?.get(match.start) === match.end ? MARK_WORTH : 0;
     for (const entry of match.entries) {

@@ -18,7 +18,7 @@ export function formsOf(entry: Entry): Forms[] {
 }
 
 /** The forms of the name `from`, for a name `to` that differs from it only in its formulas. */
-export function respell({ names, inflected }: Forms, from: string, to: string): Forms | undefined {
+function respell({ names, inflected }: Forms, from: string, to: string): Forms | undefined {
   const [old, fresh] = [keysOf(from), keysOf(to)];
   const change = (form: string) =>
     form

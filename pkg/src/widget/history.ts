@@ -1,22 +1,7 @@
 import type { Entry } from "../cards/terms.js";
-import type { Outline } from "../outline.js";
+import type { Reading } from "./page-reader.js";
 
 const PAGE_LIMIT = 200;
-
-export interface ScoredOutline extends Outline {
-  /** Of the model's spans. */
-  scores: number[];
-}
-
-/** What a model found in each passage of a page. */
-export interface Reading {
-  /** The model and the settings that it holds for. */
-  model: string;
-  /** Whether the page was read with its emphasis. */
-  isTrusted?: boolean;
-  /** The first release stored none. */
-  outlines?: Map<string, ScoredOutline>;
-}
 
 /** What a page defines. It is stored apart from the reading, because every page needs them all. */
 export interface Visit {

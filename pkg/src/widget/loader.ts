@@ -2,7 +2,7 @@
 
 import { DefiniendaError, messageOf } from "../errors.js";
 import { locateManifest } from "../manifest.js";
-import type { PageModel } from "../model.js";
+import type { Model } from "../types.js";
 import { downloadManifest } from "../worker/download.js";
 import type { Glossary } from "./glossary.js";
 import type { Options } from "./options.js";
@@ -16,16 +16,18 @@ const LOADING = "definienda-loading";
 export class Loader {
   /** Differs between two models or settings that could give different spans. */
   readonly fingerprint: string;
+  readonly manifest: Uint8Array;
   readonly #options: Options;
   readonly #manifestUrl: URL;
   readonly #bytes: number;
-  #model?: Promise<PageModel>;
+  #model?: Promise<Model>;
 
   private constructor(options: Options, manifestUrl: URL, manifest: Uint8Array) {
     const parsed = JSON.parse(new TextDecoder().decode(manifest)) as { files: { bytes: number }[] };
     const wasm =
       options.device !== "cpu" && "gpu" in navigator ? WASM_BYTES.webgpu : WASM_BYTES.cpu;
     this.fingerprint = JSON.stringify({ ...parsed, probe: null, minScore: options.minScore });
+    this.manifest = manifest;
     this.#options = options;
     this.#manifestUrl = manifestUrl;
     this.#bytes = parsed.files.reduce((sum, { bytes }) => sum + bytes, wasm + WASM_BYTES.prose);
@@ -42,7 +44,7 @@ export class Loader {
     }
   }
 
-  async load(glossary: Glossary): Promise<PageModel> {
+  async load(glossary: Glossary): Promise<Model> {
     return (this.#model ??= this.#start(glossary));
   }
 
@@ -55,7 +57,7 @@ export class Loader {
     );
   }
 
-  async #start(glossary: Glossary): Promise<PageModel> {
+  async #start(glossary: Glossary): Promise<Model> {
     const { connection } = navigator as { connection?: { saveData?: boolean } };
     const lastNeverFinished = withStorage((storage) => LOADING in storage);
     if (this.#options.start === "click" || connection?.saveData || lastNeverFinished) {
@@ -65,13 +67,13 @@ export class Loader {
     withStorage((storage) => (storage[LOADING] = ""));
     try {
       const { load } = await import("definienda");
-      return (await load({
+      return await load({
         model: this.#manifestUrl,
         device: this.#options.device,
         onProgress: ({ loaded, total }) => {
           glossary.report(`Loading ${Math.floor((100 * loaded) / total)}%`);
         },
-      })) as PageModel;
+      });
     } finally {
       withStorage((storage) => Reflect.deleteProperty(storage, LOADING));
       glossary.report("Reading…");

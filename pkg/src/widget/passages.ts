@@ -1,11 +1,9 @@
-// A page's prose as the texts that a model reads, with a way back to the DOM.
+// A page's prose as texts in which terms are looked up, with a way back to the DOM.
 
-import type { Emphasis } from "../types.js";
-import { emphasisOf } from "./emphasis.js";
-import { endsSentence, FORMULA, spellFormula, TEX } from "./formulas.js";
+import { FORMULA, spellFormula, TEX } from "./formulas.js";
 import { looksLikeScriptInput, SCRIPT_INPUT } from "./machine-text.js";
-import { MARKED_TERM, markedIn } from "./marked.js";
-import { isDue, mapPaced, pause } from "./pace.js";
+import { MARKED_TERM } from "./marked.js";
+import { isDue, pause } from "./pace.js";
 import { isHidden } from "./visibility.js";
 
 const NOT_PROSE =
@@ -18,7 +16,7 @@ const NOT_PROSE =
   ".margin-toggle,.sidenote-number,.footnote-back,.footnote-backref," +
   `datalist,output,${SCRIPT_INPUT}`;
 /** These stand inside a sentence, and are no part of it. */
-export const INLINE_NOTE =
+const INLINE_NOTE =
   ".ltx_note,.ptx-footnote,span.sidenote,span.marginnote,span.footnote,span.aside,span.column-margin";
 const CODE = "code,kbd,samp,tt,.ltx_listing,.ltx_verbatim,.ltx_lstlisting";
 const HEADING = "h1,h2,h3,h4,h5,h6";
@@ -50,13 +48,8 @@ export interface Passage {
   section: number;
   text: string;
   pieces: Piece[];
-  emphasis?: Emphasis;
-  /** The terms that the author has marked. */
-  marked?: [number, number][];
-  /** A heading is read only for those. */
+  /** A heading is read only for the terms that the author has marked in it. */
   isHeading?: boolean;
-  /** How many of the passages after it are notes that stand inside it. */
-  notes?: number;
 }
 
 /** A slice of a passage. */
@@ -80,15 +73,11 @@ export async function readPassages(
     if (hidden) onHidden(hidden);
     else await reader.readBlock(root, false);
   }
-  await mapPaced(reader.passages, (passage) => {
-    passage.emphasis = emphasisOf(passage);
-    passage.marked = markedIn(passage);
-  });
   return reader.passages;
 }
 
 /** Whether an element is no prose, or is left out by `ignore`. */
-export function isSkipped(element: Element, ignore?: string): boolean {
+function isSkipped(element: Element, ignore?: string): boolean {
   return (
     element.matches(NOT_PROSE) ||
     (!!ignore && element.matches(ignore)) ||
@@ -136,12 +125,17 @@ class Reader {
       this.#addFormula(block, whole, spellFormula(node));
     } else if (node.matches(CODE)) {
       this.#add(block, "$x$", { ...whole, kind: "code" });
-    } else if (node.matches(`pre,${HEADING}`)) {
+    } else if (node.localName === "pre") {
+      // It counts as a block of a definition.
       this.#open = undefined;
-      if (node.localName !== "pre") await this.#readHeading(node);
+      this.#add(node, "$x$", { ...whole, kind: "code" });
+      this.#open = undefined;
+    } else if (node.matches(HEADING)) {
+      this.#open = undefined;
+      await this.#readHeading(node);
     } else {
       const display = displayOf(node);
-      if (!/^(inline|contents|none|ruby)/.test(display)) return this.readBlock(node, isInteractive);
+      if (isBlock(display)) return this.readBlock(node, isInteractive);
       const isBox = display.startsWith("inline-");
       if (isBox) this.#partWords();
       await this.#readChildren(node, block, isInteractive);
@@ -150,10 +144,9 @@ class Reader {
   }
 
   async #readNote(note: Element, isInteractive: boolean): Promise<void> {
-    const [holder, first] = [this.#open, this.passages.length];
+    const holder = this.#open;
     this.#partWords();
     await this.readBlock(note, isInteractive);
-    if (holder) holder.notes = (holder.notes ?? 0) + this.passages.length - first;
     this.#open = holder;
   }
 
@@ -170,8 +163,7 @@ class Reader {
     if (!this.#open && !data.trim()) return;
     let from = 0;
     const addProse = (to: number) => {
-      // A line break in the source is only a space, and would end a sentence.
-      const text = data.slice(from, to).replace(/[\n\r\t]/g, " ");
+      const text = data.slice(from, to);
       if (text) this.#add(block, text, { kind: "prose", node, from, to, isInteractive });
     };
     for (const { 0: tex, index } of data.matchAll(TEX)) {
@@ -183,14 +175,8 @@ class Reader {
     addProse(data.length);
   }
 
-  /**
-   * A model sees only that there is a formula, unless that is one letter. Leaving out the rest gives
-   * the same text before and after rendering, so the passage is read once.
-   */
   #addFormula(block: Element, source: Omit<Piece, "kind" | "start" | "end">, spelling: string) {
-    const letter = /^[a-z\d]$/i.test(spelling) ? spelling : "x";
-    const stop = endsSentence(spelling) ? "." : "";
-    this.#add(block, `$${letter}$${stop}`, { ...source, kind: "formula", spelling });
+    this.#add(block, "$x$", { ...source, kind: "formula", spelling });
   }
 
   #add(block: Element, text: string, piece: Omit<Piece, "start" | "end">): void {
@@ -208,7 +194,11 @@ class Reader {
   }
 }
 
-function displayOf(element: Element): string {
+export function isBlock(display: string): boolean {
+  return !/^(inline|contents|none|ruby)/.test(display);
+}
+
+export function displayOf(element: Element): string {
   if (element.matches(INLINE)) return "inline";
   return STYLED.test(element.localName) ? getComputedStyle(element).display : "block";
 }
@@ -232,7 +222,7 @@ export function piecesOf({ passage: { pieces }, start, end }: Place): Piece[] {
 }
 
 /** Where the part of `piece` that lies in `place` is in its text node. */
-export function offsetsOf(piece: Piece, { start, end }: Place): [number, number] {
+function offsetsOf(piece: Piece, { start, end }: Place): [number, number] {
   if (piece.kind !== "prose") return [piece.from, piece.to];
   return [piece.from + Math.max(0, start - piece.start), piece.to - Math.max(0, piece.end - end)];
 }
@@ -263,8 +253,4 @@ export function textOf(place: Place): string {
     from = end;
   }
   return (text + place.passage.text.slice(from, place.end)).replace(/\s+/g, " ");
-}
-
-export function hasWords({ text }: Passage): boolean {
-  return /\p{L}{2}/u.test(text);
 }

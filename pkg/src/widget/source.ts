@@ -10,12 +10,19 @@ export interface Defined extends Place {
 export interface Findings {
   /** In the order of the page. */
   here: Defined[];
-  /** What other pages define. Of two with one name, the later is preferred. */
+  /** What uses lead to until the page gives its own meaning. Of two with one name, the later wins. */
   elsewhere: Entry[];
+  /** Terms that lead nowhere from this page. They still hide the shorter terms inside them. */
+  unlinked?: Entry[];
 }
 
 /** Where terms come from: a model, or a terms.json. */
 export interface Source {
   /** Gives up, with nothing, if it has more to read and `isOutdated` says the page has changed. */
-  find(passages: Passage[], isOutdated: () => boolean): Promise<Findings | undefined>;
+  find(
+    passages: Passage[],
+    roots: Element[],
+    isOutdated: () => boolean,
+  ): Promise<Findings | undefined>;
+  dispose?(): void;
 }

@@ -11,8 +11,11 @@ export interface Use extends Place {
   isMarked: boolean;
 }
 
-/** Pairs each use with the nearest earlier definition: on this page, or else on another. */
-export async function findUses(passages: Passage[], { here, elsewhere }: Findings): Promise<Use[]> {
+/** Pairs each use with the meaning that the page last gave its term, or else with one from elsewhere. */
+export async function findUses(
+  passages: Passage[],
+  { here, elsewhere, unlinked = [] }: Findings,
+): Promise<Use[]> {
   const order = new Map(passages.map((passage, index) => [passage, index]));
   const places = new Map(here.map((defined) => [defined.entry, defined]));
   const compare = (a: Place, b: Place) =>
@@ -29,27 +32,33 @@ export async function findUses(passages: Passage[], { here, elsewhere }: Finding
 
   const uses: Use[] = [];
   const lastSections = new Map<Entry | undefined, number>();
+  const targets = new Set(elsewhere);
   let ahead = 0;
-  await mapPaced(await findTerms(passages, [...elsewhere, ...places.keys()]), (match) => {
-    const side = () => {
-      const defined = here[ahead];
-      return defined ? compare(defined, match) : 1;
-    };
-    while (side() < 0) ahead += 1;
-    if (side() === 0) return;
+  await mapPaced(
+    await findTerms(passages, [...unlinked, ...elsewhere, ...places.keys()]),
+    (match) => {
+      const side = () => {
+        const defined = here[ahead];
+        return defined ? compare(defined, match) : 1;
+      };
+      while (side() < 0) ahead += 1;
+      if (side() === 0) return;
 
-    const entry =
-      match.entries.filter((entry) => sideOf(match, entry) >= 0).at(-1) ??
-      match.entries.find(({ definition }) => definition.glossary);
-    if (!entry) return;
-    // A definition's own text is not underlined. The author's link or tooltip serves its section.
-    const isQuoted = sideOf(match, entry) === 0;
-    const isMarked = !isQuoted && lastSections.get(match.entries[0]) !== match.passage.section;
-    if (isMarked) lastSections.set(match.entries[0], match.passage.section);
-    const place = places.get(entry);
-    if (isQuoted && place && compare(match, place) < 0) return;
-    if (piecesOf(match).some(({ isInteractive }) => isInteractive)) return;
-    if (isMarked || !entry.everyday) uses.push({ ...match, entry, isMarked });
-  });
+      const hasBegun = (entry: Entry) =>
+        places.has(entry) && entry.definition.meaning && sideOf(match, entry) >= 0;
+      const entry =
+        match.entries.filter(hasBegun).at(-1) ??
+        match.entries.filter((entry) => targets.has(entry)).at(-1);
+      if (!entry) return;
+      // A definition's own text is not underlined. The author's link or tooltip serves its section.
+      const isQuoted = sideOf(match, entry) === 0;
+      const isMarked = !isQuoted && lastSections.get(match.entries[0]) !== match.passage.section;
+      if (isMarked) lastSections.set(match.entries[0], match.passage.section);
+      const place = places.get(entry);
+      if (isQuoted && place && compare(match, place) < 0) return;
+      if (piecesOf(match).some(({ isInteractive }) => isInteractive)) return;
+      if (isMarked || !entry.everyday) uses.push({ ...match, entry, isMarked });
+    },
+  );
   return uses;
 }

@@ -27,6 +27,7 @@ export class Widget {
   readonly #pointer = new Pointer(this.#card);
   readonly #content: Content;
   #loader?: Loader;
+  #source?: Source;
 
   constructor(options: Options) {
     this.#options = options;
@@ -37,7 +38,7 @@ export class Widget {
   /** Ends only by failing, and then takes back all that it showed. */
   async run(): Promise<never> {
     try {
-      const source = await this.#openSource();
+      const source = (this.#source = await this.#openSource());
       let overtaken = 0;
       for (;;) {
         await this.#content.nextChange();
@@ -45,7 +46,7 @@ export class Widget {
         this.#glossary.follow(roots[0]);
         this.#card.refresh();
         const passages = await readPassages(roots, this.#options.ignore, this.#content.watchHidden);
-        const findings = await source.find(passages, () => this.#content.hasChanged);
+        const findings = await source.find(passages, roots, () => this.#content.hasChanged);
         if (!findings) continue;
         const terms = await this.#show(passages, findings);
         overtaken = this.#content.hasChanged ? (overtaken + 1) % PATIENCE : 0;
@@ -59,6 +60,7 @@ export class Widget {
       this.#card.show();
       this.#ui.host.remove();
       this.#loader?.dispose();
+      this.#source?.dispose?.();
     }
   }
 
@@ -69,6 +71,7 @@ export class Widget {
     const loader = (this.#loader = await live.Loader.prepare(this.#options));
     return new live.LiveSource({
       fingerprint: loader.fingerprint,
+      manifest: loader.manifest,
       minScore,
       ignore,
       load: () => loader.load(this.#glossary),

@@ -1,57 +1,28 @@
 // The worker: it holds one model and answers the page's requests.
 
 import init, { type Located, type Predictor } from "definienda-wasm";
-import { messageOf } from "../errors.js";
-import type { LoadRequest, ModelInfo, Reply, Request, ResultOf } from "../protocol.js";
+import type { LoadRequest, ModelInfo, ProseRequest, Request, ResultOf } from "../protocol.js";
 import type { Progress, Span } from "../types.js";
 import { fetchBundle } from "./bundle.js";
 import { downloadManifest } from "./download.js";
 import { watchGpu } from "./gpu.js";
 import { readBundle, readManifest } from "./local.js";
 import { startModule } from "./module.js";
-import { Prose } from "./prose.js";
+import { crash, reply, serve } from "./serve.js";
 
 let predictor: Predictor;
-let prose: Prose;
 
-addEventListener("message", ({ data }: MessageEvent<Request>) => {
-  answer(data).then((result) => {
-    reply({ type: "result", result });
-  }, fail);
-});
+serve(answer);
 
-// A Rust panic inside a future traps outside the request, whose promise then never settles.
-addEventListener("error", (event) => {
-  event.preventDefault();
-  crash(event.message);
-});
-addEventListener("unhandledrejection", (event) => {
-  event.preventDefault();
-  crash(messageOf(event.reason));
-});
-
-async function answer(request: Request): Promise<ResultOf<Request>> {
+async function answer(request: Exclude<Request, ProseRequest>): Promise<ResultOf<typeof request>> {
   switch (request.method) {
     case "load":
       return load(request);
     case "tag": {
-      const { texts, emphasisJson, areBlocks = false, minScore } = request;
-      const results = await predictor.tag(texts, emphasisJson, areBlocks, minScore);
+      const { texts, emphasisJson, minScore } = request;
+      const results = await predictor.tag(texts, emphasisJson, minScore);
       return texts.map((text, index) => toSpans(text, results[index]));
     }
-    case "tagDocuments": {
-      const results: Span[][] = [];
-      for (const text of request.texts) {
-        results.push(
-          toSpans(text, await prose.tag(predictor, text, request.from, request.minScore)),
-        );
-      }
-      return results;
-    }
-    case "outline":
-      return prose.outline(request.blocks, request.termsJson);
-    case "trusts":
-      return predictor.trusts(request.blocks, request.emphasisJson);
     case "classify":
     case "keyphrases":
       return predictor[request.method](request.texts, request.minScore);
@@ -64,7 +35,6 @@ async function answer(request: Request): Promise<ResultOf<Request>> {
 
 async function load(request: LoadRequest): Promise<ModelInfo> {
   const { source } = request;
-  prose = new Prose(new URL(request.proseUrl));
   const [manifest] = await Promise.all([
     request.manifest ??
       ("files" in source
@@ -94,22 +64,4 @@ function toSpans(text: string, found: Located[] = []): Span[] {
     label,
     score,
   }));
-}
-
-/** Bad files and bad input fail one request. Anything else, a faulty device too, ends the worker. */
-function fail(error: unknown): void {
-  const { code } = Object(error) as { code?: unknown };
-  if (code === "download" || code === "model" || code === "input" || code === "runtime") {
-    reply({ type: "error", code, message: messageOf(error) });
-  } else {
-    crash(messageOf(error));
-  }
-}
-
-function crash(message: string): void {
-  reply({ type: "crash", message });
-}
-
-function reply(message: Reply): void {
-  postMessage(message);
 }

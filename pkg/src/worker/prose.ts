@@ -1,65 +1,37 @@
-// The readers and the rules about words. They are fetched only when they are first needed.
+// The worker of prose.wasm or readers.wasm. It holds the jobs that are under way.
 
-import init, { outline, Source } from "definienda-prose-wasm";
-import type { Located, Predictor } from "definienda-wasm";
+import init, { Page, selectors, Source } from "definienda-prose-wasm";
 import { DefiniendaError } from "../errors.js";
-import type { Outline } from "../outline.js";
-import type { Emphasis } from "../types.js";
+import type { ProseRequest } from "../protocol.js";
 import { startModule } from "./module.js";
+import { serve } from "./serve.js";
 
-interface Block {
-  text: string;
-  emphasis: Emphasis;
-  isHeading: boolean;
-}
+const jobs = new Map<number, Page | Source>();
+let hasStarted = false;
 
-export class Prose {
-  readonly #url: URL;
-  #hasStarted = false;
-
-  constructor(url: URL) {
-    this.#url = url;
+serve(async ({ wasmUrl, job, call, args }: ProseRequest) => {
+  if (!hasStarted) await startModule(init, new URL(wasmUrl));
+  hasStarted = true;
+  switch (call) {
+    case "selectors":
+      return selectors();
+    case "Page":
+    case "Source":
+      jobs.set(job, open(call === "Page" ? Page : Source, args));
+      return "null";
+    case "free":
+      jobs.get(job)?.free();
+      jobs.delete(job);
+      return "null";
+    default:
+      return jobs.get(job)?.[call](args[0] ?? "") ?? "null";
   }
+});
 
-  async outline(blocks: readonly string[], termsJson: string): Promise<Outline[]> {
-    await this.#start();
-    return JSON.parse(outline(blocks, termsJson)) as Outline[];
-  }
-
-  async tag(
-    predictor: Predictor,
-    text: string,
-    from: string,
-    minScore?: number,
-  ): Promise<Located[]> {
-    await this.#start();
-    const source = read(text, from);
-    try {
-      const blocks = JSON.parse(source.blocks()) as Block[];
-      const prose = blocks.filter(({ isHeading }) => !isHeading);
-      const isTrusted = await predictor.trusts(...inputOf(prose, true));
-      const spans = await predictor.tag(...inputOf(blocks, isTrusted), true, minScore);
-      return JSON.parse(source.place(JSON.stringify(spans))) as Located[];
-    } finally {
-      source.free();
-    }
-  }
-
-  async #start(): Promise<void> {
-    if (!this.#hasStarted) await startModule(init, this.#url);
-    this.#hasStarted = true;
-  }
-}
-
-function read(text: string, from: string): Source {
+function open(Job: typeof Page | typeof Source, args: string[]): Page | Source {
   try {
-    return new Source(text, from);
+    return new Job(...(args as [string, string, string, string]));
   } catch (error) {
     throw typeof error === "string" ? new DefiniendaError("input", error) : error;
   }
-}
-
-function inputOf(blocks: Block[], withEmphasis: boolean): [texts: string[], emphasisJson: string] {
-  const emphases = blocks.map(({ emphasis }) => (withEmphasis ? emphasis : null));
-  return [blocks.map(({ text }) => text), JSON.stringify(emphases)];
 }

@@ -32,13 +32,7 @@ declare module "definienda-wasm" {
     readonly entityLabels: string[];
     readonly readsByParagraph: boolean;
     /** The JSON has a list of ranges, or null, for each text. */
-    tag(
-      texts: readonly string[],
-      emphasisJson: string,
-      areBlocks: boolean,
-      minScore?: number,
-    ): Promise<Located[][]>;
-    trusts(blocks: readonly string[], emphasisJson: string): Promise<boolean>;
+    tag(texts: readonly string[], emphasisJson: string, minScore?: number): Promise<Located[][]>;
     classify(
       texts: readonly string[],
       minScore?: number,
@@ -61,15 +55,22 @@ declare module "definienda-wasm" {
 declare module "definienda-prose-wasm" {
   export default function init(options: { module_or_path: Response }): Promise<unknown>;
 
-  /** From the JSON of each block's `[marked, found]` ranges, that of its outline. */
-  export function outline(blocks: readonly string[], termsJson: string): string;
+  // All that is not a source's text or a name is JSON, as is each result.
+  export function selectors(): string;
 
-  export class Source {
-    /** Throws a string if the source can't be read. */
-    constructor(source: string, from: string);
-    blocks(): string;
-    /** From the JSON of each block's spans, that of the source's. */
-    place(spansJson: string): string;
+  class Job {
+    ask(): string;
+    learn(answers: string): string;
+    glossary(): string;
     free(): void;
+  }
+
+  export class Source extends Job {
+    /** Throws a string if the source can't be read. */
+    constructor(text: string, from: string, emphasis: string, settings: string);
+  }
+
+  export class Page extends Job {
+    constructor(nodes: string, matches: string, language: string, settings: string);
   }
 }

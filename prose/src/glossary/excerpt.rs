@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::Regex;
-
 use crate::read::html::{Fragment, GAP, NodeId, PageText, Role, Typesetter};
-use crate::word_rules::{DEFINITION_TITLE, compile};
+use crate::unicode::Pattern;
+use crate::word_rules::DEFINITION_TITLE;
 
 /// The most of a page that one definition takes, in bytes of text.
 pub(super) const LIMIT: usize = 3000;
@@ -165,11 +164,11 @@ impl PageText {
 }
 
 /// Whether a block is one definition, by its title.
-pub(super) fn is_titled_definition(block: &str) -> bool {
+fn is_titled_definition(block: &str) -> bool {
     block.len() <= LIMIT && is_definition_title(block.trim_start())
 }
 
 fn is_definition_title(text: &str) -> bool {
-    static TITLE: LazyLock<Regex> = LazyLock::new(|| compile(DEFINITION_TITLE));
+    static TITLE: LazyLock<Pattern> = LazyLock::new(|| Pattern::new(DEFINITION_TITLE));
     TITLE.is_match(text.trim_start_matches(GAP))
 }

@@ -3,6 +3,7 @@
 //! Each page gives its candidates, with [`PageText::definitions`](crate::read::html::PageText::definitions).
 //! [`Glossary::new`] then chooses among those of all pages, and [`Glossary::uses`] leads each use to one of them.
 
+mod alone;
 mod candidates;
 mod completion;
 mod decisions;
@@ -11,7 +12,6 @@ mod excerpt;
 mod json;
 mod labels;
 mod links;
-mod outline;
 mod ranking;
 mod spread;
 mod uses;
@@ -20,13 +20,13 @@ use std::collections::BTreeMap;
 
 use crate::read::html::Fragment;
 use crate::terms::{self, Forms};
+pub use alone::{Entry, entries};
 pub use candidates::Scored;
 pub use decisions::{Action, Decision};
 use decisions::{Decided, Synonyms};
 pub use definition::{Definition, Evidence, Origin};
 pub use excerpt::{Excerpt, Image};
 pub use links::{Link, Usage};
-pub use outline::{DefinedTerm, Outline, Sentence};
 use ranking::Ranker;
 pub use ranking::{Ranked, Rejection};
 pub use spread::Spread;

@@ -1,57 +1,81 @@
-//! A source's blocks on their way to a model, and its spans on their way back.
+//! A caller's text, for `tag` and `glossary`.
 
-use definienda_prose::document::{Block, BlockRole, Document, Syntax};
+use definienda_prose::document::Document;
+use definienda_prose::glossary::{self, Entry};
+use definienda_prose::tagging::{Blocks, Span, Tagger, in_source};
 use definienda_prose::utf16::Offsets;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
+use crate::json::{index, items, parse};
+use crate::model::Model;
+
 #[wasm_bindgen]
-pub struct Source(Document);
+pub struct Source {
+    document: Document,
+    offsets: Offsets,
+    model: Model,
+    /// The terms of each block.
+    found: Vec<Vec<Span>>,
+}
 
 #[wasm_bindgen]
 impl Source {
     #[wasm_bindgen(constructor)]
-    pub fn new(source: &str, from: &str) -> Result<Self, String> {
-        let unknown = || format!("from must be one of {}", Vec::from_iter(Syntax::names()).join(", "));
-        Document::read(source, Syntax::from_name(from).ok_or_else(unknown)?)
-            .map(Self)
-            .map_err(|error| error.to_string())
-    }
-
-    /// As JSON.
-    pub fn blocks(&self) -> String {
-        let describe = |block: &Block| {
-            let offsets = Offsets::new(&block.prose.text);
-            let emphasis = Vec::from_iter(block.emphasis.iter().map(|range| offsets.units(range)));
-            json!({"text": block.prose.text, "emphasis": emphasis, "isHeading": block.role == BlockRole::Heading})
-        };
-        Value::from_iter(self.0.blocks.iter().map(describe)).to_string()
-    }
-
-    /// From the JSON of each block's spans, that of the source's. They are sorted and never overlap.
-    pub fn place(&self, spans: &str) -> Result<String, JsError> {
-        let (document, mut placed) = (&self.0, Vec::new());
-        let spans: Vec<Vec<Value>> = serde_json::from_str(spans)?;
-        for (index, (block, spans)) in document.blocks.iter().zip(spans).enumerate() {
-            let offsets = Offsets::new(&block.prose.text);
-            // A heading names a topic, and defines nothing.
-            for mut span in spans.into_iter().filter(|span| block.role != BlockRole::Heading || span["label"] != "TERM")
-            {
-                let units = serde_json::from_value(json!([span["start"], span["end"]]))?;
-                let Some(range) = offsets.bytes(units) else { continue };
-                span["term"] =
-                    document.with_code(index, &range, span["term"].as_str().unwrap_or_default().into()).into();
-                placed.push((document.source_of(index, &range).1, span));
-            }
-        }
-        // One macro may print several terms.
-        placed.sort_by_key(|(range, _)| range.start);
-        placed.dedup_by(|(next, _), (kept, _)| next.start < kept.end);
-        let offsets = Offsets::new(&document.files[0].source);
-        let spans = placed.into_iter().map(|(range, mut span)| {
-            [span["start"], span["end"]] = offsets.units(&range).map(Value::from);
-            span
+    pub fn new(text: &str, from: &str, emphasis: &str, settings: &str) -> Result<Self, String> {
+        let (offsets, emphasis) = (Offsets::new(text), parse(emphasis));
+        let ranges = items(&emphasis).iter().filter_map(|range| {
+            let range = offsets.bytes([index(&range[0]), index(&range[1])])?;
+            Some(text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end))
         });
-        Ok(Value::from_iter(spans).to_string())
+        let document = match from {
+            "text" => Document::plain(text, emphasis.is_array().then(|| ranges.collect())),
+            _ => read(text, from)?,
+        };
+        Ok(Self { found: vec![Vec::new(); document.blocks.len()], document, offsets, model: Model::new(settings) })
     }
+
+    pub fn ask(&mut self) -> String {
+        self.model.ask(&Blocks::of_document(&self.document), |_| None)
+    }
+
+    /// Gives the spans in the source. A long block's may come in several answers, in order.
+    pub fn learn(&mut self, answers: &str) -> String {
+        let mut found = self.model.learn(answers);
+        for (block, spans) in &mut found {
+            self.found[*block].extend(spans.iter().filter(|span| self.model.is_term(&span.label)).cloned());
+            spans.retain(|span| span.score >= self.model.min_score);
+        }
+        let spans = in_source(&self.document, found).into_iter().map(|(_, Span { range, term, label, score })| {
+            let [start, end] = self.offsets.units(&range);
+            json!({"start": start, "end": end, "term": term, "label": label, "score": score})
+        });
+        Value::from_iter(spans).to_string()
+    }
+
+    pub fn glossary(&self) -> String {
+        let entries = glossary::entries(&self.document, &self.found, self.model.min_score);
+        let entries = entries.into_iter().map(|Entry { term, meaning, place, score, uses }| {
+            let [start, end] = self.offsets.units(&place.1);
+            let ranges = Vec::from_iter(uses.iter().map(|(_, range)| self.offsets.units(range)));
+            json!({
+                "kind": "term", "term": term, "meaning": meaning, "start": start, "end": end, "score": score,
+                "uses": uses.len(), "useRanges": ranges,
+            })
+        });
+        Value::from_iter(entries).to_string()
+    }
+}
+
+#[cfg(feature = "readers")]
+fn read(source: &str, from: &str) -> Result<Document, String> {
+    use definienda_prose::document::Syntax;
+
+    let unknown = || format!("from must be one of {}", Vec::from_iter(Syntax::names()).join(", "));
+    Document::read(source, Syntax::from_name(from).ok_or_else(unknown)?).map_err(|error| error.to_string())
+}
+
+#[cfg(not(feature = "readers"))]
+fn read(_: &str, from: &str) -> Result<Document, String> {
+    Err(format!("only readers.wasm reads {from}"))
 }

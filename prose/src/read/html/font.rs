@@ -18,6 +18,10 @@ pub(crate) struct Font {
 }
 
 impl Font {
+    pub fn of_depth(depth: usize) -> Self {
+        Self { italic: depth.min(DEPTH_LIMIT.into()) as u8, bold: 0 }
+    }
+
     /// The font of an element's content, where `self` is its parent's.
     pub fn inside(self, node: &Node) -> Self {
         let by_role = |off, on| if node.is(off) { Some(false) } else { node.is(on).then_some(true) };

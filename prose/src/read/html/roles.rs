@@ -64,7 +64,7 @@ pub enum Role {
     Draft,
 }
 
-const CONVENTIONS: &[(Role, &str)] = &[
+pub(super) const CONVENTIONS: &[(Role, &str)] = &[
     (Role::Main, "main, [role=main]"),
     (
         Role::Peripheral,

@@ -3,6 +3,8 @@
 //! lol_html gives tokens with their positions, and matches selectors. The parsers that build a whole
 //! tree give no positions, so the end tags that HTML lets authors and minifiers omit are supplied here.
 
+mod writer;
+
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::iter;
@@ -16,6 +18,7 @@ use lol_html::{DocumentContentHandlers, ElementContentHandlers, HtmlRewriter, Se
 use super::roles::{Role, Roles};
 use crate::error::{Error, Result};
 use crate::slices::line_ends;
+pub(super) use writer::TreeWriter;
 
 /// Browsers stop nesting here too.
 const DEPTH_LIMIT: usize = 512;

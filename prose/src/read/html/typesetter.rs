@@ -17,9 +17,12 @@ const ATTRIBUTES: &str = "accent accentunder columnalign columnspan depth displa
     largeop linethickness lspace mathvariant maxsize minsize movablelimits rowspan rspace scriptlevel separator \
     stretchy symmetric voffset width";
 
+type Convert = dyn Fn(&Inset) -> Option<Tree> + Send + Sync;
+
 /// Sets formulas as MathML Core, which browsers show with no script.
 pub struct Typesetter {
-    converter: LatexToMathML,
+    /// A function, so that a program that sets no TeX links neither the converter nor a parser.
+    convert: Box<Convert>,
 }
 
 impl Typesetter {
@@ -27,31 +30,36 @@ impl Typesetter {
     pub fn new(macros: Vec<(String, String)>) -> Result<Self, (usize, Error)> {
         let converter = LatexToMathML::new(MathCoreConfig { macros, ..MathCoreConfig::default() })
             .map_err(|(cause, index, _)| (index, Error::new(cause.error_message())))?;
-        Ok(Self { converter })
+        Ok(Self { convert: Box::new(move |formula| convert(&converter, formula)) })
+    }
+
+    /// Keeps a page's own MathML, and shows TeX as it is.
+    pub fn without_tex() -> Self {
+        Self { convert: Box::new(|_| None) }
     }
 
     /// `own` is the page's MathML. KaTeX's leans on `mathvariant`, which browsers ignore, so TeX is preferred.
     pub(crate) fn write(&self, formula: &Inset, own: Option<(&Tree, NodeId)>, html: &mut String) {
         let has_tex = own.is_none_or(|(tree, id)| tree.subtree(id).any(|inner| tree[inner].name == "annotation"));
-        match (has_tex.then(|| self.convert(formula)).flatten(), own) {
+        match (has_tex.then(|| (self.convert)(formula)).flatten(), own) {
             (Some(converted), _) => converted.children(Tree::ROOT).for_each(|id| copy(&converted, id, html)),
             (None, Some((tree, id))) => copy(tree, id, html),
             (None, None) => *html += &format!("<code>{}</code>", encode_text(&formula.content)),
         }
     }
+}
 
-    fn convert(&self, Inset { content, kind, .. }: &Inset) -> Option<Tree> {
-        if content.len() > TEX_LIMIT {
-            return None;
-        }
-        let display = if *kind == InsetKind::DisplayFormula { MathDisplay::Block } else { MathDisplay::Inline };
-        // An equation's number belongs to its page.
-        let unnumbered = ["align", "equation", "gather", "multline"]
-            .iter()
-            .fold(content.clone(), |tex, name| tex.replace(&format!("{{{name}}}"), &format!("{{{name}*}}")));
-        let mathml = self.converter.convert_with_local_state(&unnumbered, display).ok()?.mathml;
-        Tree::parse(mathml, &Roles { selectors: Vec::new() }).ok()
+fn convert(converter: &LatexToMathML, Inset { content, kind, .. }: &Inset) -> Option<Tree> {
+    if content.len() > TEX_LIMIT {
+        return None;
     }
+    let display = if *kind == InsetKind::DisplayFormula { MathDisplay::Block } else { MathDisplay::Inline };
+    // An equation's number belongs to its page.
+    let unnumbered = ["align", "equation", "gather", "multline"]
+        .iter()
+        .fold(content.clone(), |tex, name| tex.replace(&format!("{{{name}}}"), &format!("{{{name}*}}")));
+    let mathml = converter.convert_with_local_state(&unnumbered, display).ok()?.mathml;
+    Tree::parse(mathml, &Roles { selectors: Vec::new() }).ok()
 }
 
 /// Copies MathML without anything that could run, load, or offend a Content-Security-Policy.

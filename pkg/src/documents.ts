@@ -1,0 +1,91 @@
+// A caller's source on its way through Rust's readers and the model.
+
+import { DefiniendaError } from "./errors.js";
+import { divide, lengthOf, type Part, type Passage } from "./passages.js";
+import { type Answer, type Job, keyOf, Prose, type Settings, type Tag } from "./prose.js";
+import { locateProse, locateReaders } from "./runtime.js";
+import type { GlossaryEntry, GlossaryOptions, Span } from "./types.js";
+
+/** Characters between two reports of progress: enough to keep several workers busy. */
+const BATCH_LENGTH = 8000;
+
+type SourceJob = Job<Omit<Span, "text">, GlossaryEntry>;
+
+/** What is needed of a model for one call. */
+export interface Reading extends Pick<GlossaryOptions, "onProgress"> {
+  settings: Settings;
+  tag: Tag;
+  /** Parts a text where that changes no result. */
+  cut: (passage: Passage, index: number) => Part[];
+}
+
+export class Documents {
+  /** Plain text needs only the smaller of the two files. */
+  readonly #prose = new Prose(locateProse());
+  readonly #readers = new Prose(locateReaders());
+
+  tag(source: Passage, from: unknown, reading: Reading): Promise<Span[]> {
+    return this.#open(source, from, reading, (job) => read(job, source, from, reading));
+  }
+
+  glossary(source: Passage, from: unknown, reading: Reading): Promise<GlossaryEntry[]> {
+    return this.#open(source, from, reading, async (job) => {
+      await read(job, source, from, reading);
+      return job.glossary();
+    });
+  }
+
+  dispose(): void {
+    this.#prose.dispose();
+    this.#readers.dispose();
+  }
+
+  async #open<T>(
+    { text, emphasis }: Passage,
+    from: unknown,
+    { settings }: Reading,
+    work: (job: SourceJob) => Promise<T>,
+  ): Promise<T> {
+    if (typeof from !== "string") throw new DefiniendaError("input", "from must be a string");
+    if (emphasis && from !== "text") {
+      throw new DefiniendaError("input", `emphasis is for plain text, and ${from} brings its own`);
+    }
+    const prose = from === "text" ? this.#prose : this.#readers;
+    return prose.withJob(["Source", text, from, JSON.stringify(emphasis ?? null)], settings, work);
+  }
+}
+
+async function read(job: SourceJob, source: Passage, from: unknown, reading: Reading) {
+  const known = new Map<string, Span[]>();
+  const tag: Tag = async (inputs, minScore) => {
+    const unread = inputs.filter((input) => !known.has(keyOf(input)));
+    const found = await reading.tag(unread, minScore);
+    unread.forEach((input, index) => known.set(keyOf(input), found[index] ?? []));
+    return inputs.map((input) => known.get(keyOf(input)) ?? []);
+  };
+
+  const { inputs, minScore } = await job.start(tag);
+  const parts = inputs.flatMap((input, index) =>
+    from === "text" ? reading.cut(input, index) : { ...input, index, offset: 0 },
+  );
+  const [all, total]: [Span[][], number] = [[], lengthOf(parts)];
+  let done = 0;
+  for (const batch of reading.onProgress ? divide(parts, BATCH_LENGTH) : [parts]) {
+    const found = await tag(batch, minScore);
+    const answers = batch.map(({ index, offset }, part): Answer => {
+      const move = (span: Span) => ({
+        ...span,
+        start: offset + span.start,
+        end: offset + span.end,
+      });
+      return [index, (found[part] ?? []).map(move)];
+    });
+    const spans = (await job.learn(answers)).map(({ start, end, term, label, score }) => {
+      return { start, end, text: source.text.slice(start, end), term, label, score };
+    });
+    all.push(spans);
+    done += lengthOf(batch);
+    reading.onProgress?.({ done, total, spans });
+  }
+  return all.flat();
+}

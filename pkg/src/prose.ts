@@ -1,0 +1,132 @@
+// Asking Rust about documents and words, in a worker that has no model. prose/web is the other side.
+
+import { Connection } from "./connection.js";
+import { DefiniendaError } from "./errors.js";
+import { packaged } from "./packaged.js";
+import type { Passage } from "./passages.js";
+import type { ProseRequest } from "./protocol.js";
+import type { Runtime } from "./runtime.js";
+import type { Span } from "./types.js";
+
+/** What Rust needs to know of a model. */
+export interface Settings {
+  labels: string[];
+  readsEmphasis: boolean;
+  minScore: number;
+  /** Whether the author's emphasis is to be read, if that is known already. */
+  isTrusted?: boolean;
+}
+
+/** A text for the model to read. */
+export interface Input extends Passage {
+  /** On a page, the index of the mirrored node that it starts in. */
+  node?: number;
+}
+
+/** Until `isTrusted` is known, the inputs are a sample. Then they are all of the prose. */
+export interface Question {
+  inputs: Input[];
+  minScore: number;
+  isTrusted?: boolean;
+}
+
+/** The index of an input of the last question, and spans of that. */
+export type Answer = [input: number, spans: Span[]];
+
+export type Tag = (inputs: Input[], minScore: number) => Promise<Span[][]>;
+
+type Send = <T>(call: ProseRequest["call"], ...args: string[]) => Promise<T>;
+
+export function settingsOf(manifest: Uint8Array, minScore?: number): Settings {
+  const { labels, emphasis, min_score } = JSON.parse(new TextDecoder().decode(manifest)) as {
+    labels: string[];
+    emphasis?: boolean;
+    min_score: number;
+  };
+  return { labels, readsEmphasis: !!emphasis, minScore: minScore ?? min_score };
+}
+
+/** The same for two inputs that give the same spans. */
+export function keyOf({ text, emphasis }: Passage): string {
+  return `${emphasis?.join() ?? "-"} ${text}`;
+}
+
+/** Starts its worker when it is first asked, and again after a crash. */
+export class Prose {
+  readonly #runtime: Runtime;
+  #connection?: Connection;
+  #lastTurn: Promise<unknown> = Promise.resolve();
+  #lastJob = 0;
+  #disposal?: DefiniendaError;
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+  }
+
+  /** Those whose matches a page's job must be given. */
+  async selectors(): Promise<string[]> {
+    return this.#channel()("selectors");
+  }
+
+  /** `Found` is what the job gives for answers, and `Glossary` what it gives in the end. */
+  async withJob<Found, Glossary, Result>(
+    [kind, ...args]: [kind: "Page" | "Source", string, string, string],
+    settings: Settings,
+    work: (job: Job<Found, Glossary>) => Promise<Result>,
+  ): Promise<Result> {
+    const send = this.#channel();
+    await send(kind, ...args, JSON.stringify(settings));
+    try {
+      return await work(new Job(send));
+    } finally {
+      send("free").catch(() => undefined);
+    }
+  }
+
+  dispose(): void {
+    this.#disposal ??= new DefiniendaError("disposed", "the model was disposed");
+    this.#connection?.close(this.#disposal);
+  }
+
+  /** A job stays with one worker, and fails with it. */
+  #channel(): Send {
+    if (this.#disposal) throw this.#disposal;
+    if (!this.#connection?.isOpen)
+      this.#connection = new Connection(packaged(this.#runtime.script));
+    const [connection, job] = [this.#connection, ++this.#lastJob];
+    const wasmUrl = packaged(this.#runtime.wasm).href;
+    return async <T>(call: ProseRequest["call"], ...args: string[]) => {
+      const turn = this.#lastTurn.then(() =>
+        connection.request({ method: "prose", wasmUrl, job, call, args }),
+      );
+      this.#lastTurn = Promise.allSettled([turn]);
+      return JSON.parse(await turn) as T;
+    };
+  }
+}
+
+/** One document or page on its way through a model. */
+export class Job<Found, Glossary> {
+  readonly #send: Send;
+
+  constructor(send: Send) {
+    this.#send = send;
+  }
+
+  /** Has samples read until Rust has decided about the emphasis, and gives all that is to be read. */
+  async start(tag: Tag): Promise<Question> {
+    for (;;) {
+      const question = await this.#send<Question>("ask");
+      if (question.isTrusted !== undefined) return question;
+      await this.learn([...(await tag(question.inputs, question.minScore)).entries()]);
+    }
+  }
+
+  learn(answers: Answer[]): Promise<Found[]> {
+    return this.#send("learn", JSON.stringify(answers));
+  }
+
+  glossary(): Promise<Glossary[]> {
+    return this.#send("glossary");
+  }
+}
