@@ -38,7 +38,8 @@ RUNTIME_webgpu := --features wgpu --
 
 # The readers and the rules about words take little time beside the model, so they are built for size.
 PROSE_FLAGS := --locked --profile web --target wasm32-unknown-unknown --package definienda-prose-web \
-	--config 'profile.web.opt-level="s"' --config 'profile.web.package.definienda-prose.opt-level="s"'
+	--config 'profile.web.opt-level="s"' --config 'profile.web.package.definienda-prose.opt-level="z"' \
+	--config 'profile.web.package.definienda-prose-web.opt-level="z"'
 PROSE_BUILDS := prose readers
 PROSE_readers := --features readers
 

@@ -57,21 +57,21 @@ export class Documents {
 
 async function read(job: SourceJob, source: Passage, from: unknown, reading: Reading) {
   const known = new Map<string, Span[]>();
-  const tag: Tag = async (inputs, minScore) => {
+  const tag: Tag = async (inputs) => {
     const unread = inputs.filter((input) => !known.has(keyOf(input)));
-    const found = await reading.tag(unread, minScore);
+    const found = await reading.tag(unread);
     unread.forEach((input, index) => known.set(keyOf(input), found[index] ?? []));
     return inputs.map((input) => known.get(keyOf(input)) ?? []);
   };
 
-  const { inputs, minScore } = await job.start(tag);
+  const { inputs } = await job.start(tag);
   const parts = inputs.flatMap((input, index) =>
     from === "text" ? reading.cut(input, index) : { ...input, index, offset: 0 },
   );
   const [all, total]: [Span[][], number] = [[], lengthOf(parts)];
   let done = 0;
   for (const batch of reading.onProgress ? divide(parts, BATCH_LENGTH) : [parts]) {
-    const found = await tag(batch, minScore);
+    const found = await tag(batch);
     const answers = batch.map(({ index, offset }, part): Answer => {
       const move = (span: Span) => ({
         ...span,

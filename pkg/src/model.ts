@@ -129,7 +129,7 @@ class WorkerModel implements Model {
   #reading({ minScore, signal, onProgress }: GlossaryOptions): Reading {
     return {
       settings: settingsOf(this.#manifest, minScore),
-      tag: (inputs, minScore) => this.#tagTexts(inputs, { minScore, signal }),
+      tag: (inputs) => this.#tagTexts(inputs, { minScore: 0, signal }),
       cut: this.#cut,
       onProgress,
     };

@@ -26,14 +26,14 @@ export interface Input extends Passage {
 /** Until `isTrusted` is known, the inputs are a sample. Then they are all of the prose. */
 export interface Question {
   inputs: Input[];
-  minScore: number;
   isTrusted?: boolean;
 }
 
 /** The index of an input of the last question, and spans of that. */
 export type Answer = [input: number, spans: Span[]];
 
-export type Tag = (inputs: Input[], minScore: number) => Promise<Span[][]>;
+/** Gives spans at any score, since the rest of a document may speak for one. */
+export type Tag = (inputs: Input[]) => Promise<Span[][]>;
 
 type Send = <T>(call: ProseRequest["call"], ...args: string[]) => Promise<T>;
 
@@ -118,7 +118,7 @@ export class Job<Found, Glossary> {
     for (;;) {
       const question = await this.#send<Question>("ask");
       if (question.isTrusted !== undefined) return question;
-      await this.learn([...(await tag(question.inputs, question.minScore)).entries()]);
+      await this.learn([...(await tag(question.inputs)).entries()]);
     }
   }
 

@@ -9,7 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::read::html::{Inset, InsetKind};
 use crate::unicode::{Pattern, nfkc, nfkd};
-use crate::word_rules::{self, ENDINGS, HYPHENS, SIGNS, TEX_LETTERS};
+use crate::word_rules::{self, ENDINGS, HYPHENS, NOT_PLURAL, PREPOSITIONS, SIGNS, TEX_LETTERS};
 
 static WORD: LazyLock<Pattern> = LazyLock::new(|| Pattern::new(word_rules::WORD));
 static CASED: LazyLock<Pattern> = LazyLock::new(|| Pattern::new(word_rules::CASED));
@@ -131,8 +131,7 @@ pub fn plurals(key: &str) -> Vec<String> {
 /// For a term that is defined in the plural. Only endings in -s are undone, as "meta" is no plural of "metum".
 pub fn singulars(key: &str) -> Vec<String> {
     inflect(key, |word| {
-        let is_plural =
-            word.len() > 3 && word.ends_with('s') && !["ss", "us", "is", "ics"].iter().any(|end| word.ends_with(end));
+        let is_plural = word.len() > 3 && word.ends_with('s') && !NOT_PLURAL.iter().any(|end| word.ends_with(end));
         let endings = ENDINGS.iter().filter(|_| is_plural);
         endings.filter_map(|(singular, plural)| Some(word.strip_suffix(plural)?.to_owned() + singular)).collect()
     })
@@ -140,7 +139,7 @@ pub fn singulars(key: &str) -> Vec<String> {
 
 /// Changes the head: the last word, or that before a preposition, as in "degrees of freedom".
 fn inflect(key: &str, forms: impl Fn(&str) -> Vec<String>) -> Vec<String> {
-    let end = [" of ", " at ", " by ", " with "].iter().filter_map(|word| key.find(word)).min().unwrap_or(key.len());
+    let end = PREPOSITIONS.iter().filter_map(|word| key.find(word)).min().unwrap_or(key.len());
     let start = key[..end].rfind(' ').map_or(0, |space| space + 1);
     let head = &key[start..end];
     let forms = if head.len() > 1 && head.chars().all(char::is_alphabetic) { forms(head) } else { Vec::new() };

@@ -4,6 +4,8 @@
 //! WebAssembly is loaded, the widget looks words up by pkg/src/widget/word-rules.json, which tests/word_rules.rs keeps
 //! equal to [`json`].
 
+use serde_json::json;
+
 /// A letter with signs that make it a name, as in `C++`; a word; or any other sign.
 pub const WORD: &str = "\\p{L}[+*#∗]+(?-u:\\B)|[\\p{Lu}\\p{Ll}\\p{Lt}\\p{Lo}\\p{M}\\p{N}\u{ad}]+|[^\\s\u{200b}]";
 /// These part words as a space does, but a use may not start or end at one.
@@ -37,6 +39,15 @@ pub const ENDINGS: &[(&str, &str)] = &[
     ("a", "ae"), ("ma", "mata"), ("eau", "eaux"), ("child", "children"), ("genus", "genera"),
 ];
 
+/// A word that ends so is no plural, in spite of its s.
+pub const NOT_PLURAL: &[&str] = &["ss", "us", "is", "ics"];
+
+/// The word before one of these takes the plural, as in "degrees of freedom".
+pub const PREPOSITIONS: &[&str] = &[" of ", " at ", " by ", " with "];
+
+/// Signs of source code, in a text that does not end as a sentence does.
+pub const CODE_SIGNS: &[&str] = &["->", "=>", "{", "@start", ";\n", "()"];
+
 /// The title of a box or a paragraph that is one definition.
 pub const DEFINITION_TITLE: &str = "^[\\s\u{200b}]*(?:[Dd]efinitions?|DEFINITIONS?)(?:\\P{L}|$)";
 
@@ -69,28 +80,22 @@ pub(crate) fn for_javascript(pattern: &str) -> String {
 }
 
 pub fn json() -> String {
-    let quote = |text: &str| {
-        let escape = |unit: u16| match u8::try_from(unit) {
-            Ok(byte @ (b'"' | b'\\')) => format!("\\{}", char::from(byte)),
-            Ok(byte) if byte.is_ascii() => char::from(byte).into(),
-            _ => format!("\\u{unit:04x}"),
-        };
-        format!("\"{}\"", String::from_iter(text.encode_utf16().map(escape)))
-    };
-    let pattern = |pattern: &str| quote(&for_javascript(pattern));
-    let table = |rows: &[(&str, &str)]| {
-        let rows = rows.iter().map(|(from, to)| format!("[{}, {}]", quote(from), quote(to)));
-        format!("[{}]", Vec::from_iter(rows).join(", "))
-    };
+    let pattern = |pattern: &str| json!(for_javascript(pattern));
     let fields = [
         ("word", pattern(WORD)),
-        ("hyphens", quote(HYPHENS)),
+        ("hyphens", json!(HYPHENS)),
         ("cased", pattern(CASED)),
         ("shouted", pattern(SHOUTED)),
-        ("signs", table(SIGNS)),
-        ("texLetters", table(TEX_LETTERS)),
-        ("endings", table(ENDINGS)),
+        ("signs", json!(SIGNS)),
+        ("texLetters", json!(TEX_LETTERS)),
+        ("endings", json!(ENDINGS)),
+        ("notPlural", json!(NOT_PLURAL)),
+        ("prepositions", json!(PREPOSITIONS)),
+        ("codeSigns", json!(CODE_SIGNS)),
         ("machineText", pattern(&machine_text(true))),
     ];
-    format!("{{\n{}\n}}\n", fields.map(|(name, value)| format!("  \"{name}\": {value}")).join(",\n"))
+    let json = fields.map(|(name, value)| format!("  \"{name}\": {value}")).join(",\n");
+    // Some of the signs are invisible.
+    let escape = |unit: u16| if unit < 128 { char::from(unit as u8).into() } else { format!("\\u{unit:04x}") };
+    format!("{{\n{}\n}}\n", String::from_iter(json.encode_utf16().map(escape)))
 }

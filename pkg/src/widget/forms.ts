@@ -29,15 +29,15 @@ function respell({ names, inflected }: Forms, from: string, to: string): Forms |
   return { names: names.map(change), inflected: inflected.map(change) };
 }
 
-/** For a terms.json of the first release, which has none. */
+/** For a terms.json of the first release, which has none. They are made from Rust's tables. */
 function supplyForms({ term, aliases = [] }: Entry): Forms {
   const names = [term, ...aliases]
     .filter((name) => wordsOf(name).some(({ key, isInset }) => !isInset && key.length > 1))
     .map((name) => keysOf(name).join(" "));
   const inflected = names.flatMap((name) => {
-    const end = `${name} of `.indexOf(" of ");
+    const end = Math.min(...rules.prepositions.map((word) => (name + word).indexOf(word)));
     const [head, rest] = [name.slice(0, end), name.slice(end)];
-    const isPlural = /\S{2}[^\ssui]s$/.test(head);
+    const isPlural = /\S{3}s$/.test(head) && !rules.notPlural.some((end) => head.endsWith(end));
     return rules.endings
       .map((pair) => (isPlural ? [...pair].reverse() : pair))
       .filter(([ending = ""]) => head.endsWith(ending))

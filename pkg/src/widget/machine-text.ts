@@ -32,5 +32,5 @@ export function looksLikeScriptInput(element: Element): boolean {
   const isHook = localName.includes("-") || (localName === "div" && element.hasAttributes());
   if (!isHook || element.firstElementChild || element.matches(".definition,.defn")) return false;
   const text = element.textContent.replace(TEX, "x").trimEnd();
-  return !/[.?!]$/.test(text) && /->|=>|\{|@start|;\n|\(\)/.test(text);
+  return !/[.?!]$/.test(text) && rules.codeSigns.some((sign) => text.includes(sign));
 }

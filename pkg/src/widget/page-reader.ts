@@ -95,9 +95,9 @@ export class PageReader {
       ["Page", mirror.lines.join("\n"), matches, mirror.language],
       { ...settingsOf(manifest, minScore), isTrusted: trust.isTrusted },
       async (job: Job<Extent, PageTerm>) => {
-        const { inputs, minScore, isTrusted } = await job.start(this.#tag);
+        const { inputs, isTrusted } = await job.start(this.#tag);
         trust.isTrusted = isTrusted;
-        if (!(await this.#answer(job, inputs, minScore, view))) return undefined;
+        if (!(await this.#answer(job, inputs, view))) return undefined;
         const found = new Map(inputs.map((input) => [keyOf(input), this.#spansOf(input)]));
         if (this.#found.size > found.size + REMEMBERED_PASSAGES) this.#found = new Map(found);
         const glossary = { digest, terms: await job.glossary() };
@@ -111,7 +111,7 @@ export class PageReader {
   }
 
   /** Runs the model on new inputs, those nearest the screen first. Tells whether it read all. */
-  async #answer(job: Job<Extent, PageTerm>, inputs: Input[], minScore: number, view: View) {
+  async #answer(job: Job<Extent, PageTerm>, inputs: Input[], view: View) {
     type Numbered = [index: number, input: Input];
     const tell = (read: Numbered[]) =>
       job.learn(read.map(([index, input]) => [index, this.#spansOf(input)]));
@@ -132,14 +132,13 @@ export class PageReader {
       const batch = unread.splice(0, full + 1 || Infinity);
       await this.#tag(
         batch.map(([, input]) => input),
-        minScore,
       );
       await mapPaced(await tell(batch), view.onFound);
     } while (unread.length > 0 && !view.isOutdated());
     return unread.length === 0;
   }
 
-  readonly #tag: Tag = async (inputs, minScore) => {
+  readonly #tag: Tag = async (inputs) => {
     const fresh = inputs.filter((input) => !this.#isRead(input));
     const unread = [...new Map(fresh.map((input) => [keyOf(input), input])).values()];
     for (const batch of divide(unread, BATCH_LENGTH)) {
@@ -147,7 +146,7 @@ export class PageReader {
         await this.#tagging.load()
       ).tag(
         batch.map(({ text }) => text),
-        { emphasis: batch.map(({ emphasis }) => emphasis), minScore },
+        { emphasis: batch.map(({ emphasis }) => emphasis), minScore: 0 },
       );
       batch.forEach((input, index) => this.#found.set(keyOf(input), found[index] ?? []));
     }

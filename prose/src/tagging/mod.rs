@@ -11,7 +11,6 @@ use crate::text::Text;
 pub use blocks::Blocks;
 pub use readings::Readings;
 use readings::Remembering;
-use trust::CONFIDENT;
 
 /// The label of a term where it is defined.
 pub const TERM: &str = "TERM";
@@ -51,7 +50,7 @@ pub async fn tag_documents<T: Tagger>(
     documents: &[&Document],
     min_score: f32,
 ) -> Result<Vec<Vec<(usize, Span)>>, T::Error> {
-    let mut tagger = Remembering::new(tagger, lowest_score(min_score));
+    let mut tagger = Remembering::new(tagger);
     let blocks = Vec::from_iter(documents.iter().map(|document| Blocks::of_document(document)));
     let mut texts = Vec::new();
     for blocks in &blocks {
@@ -61,11 +60,6 @@ pub async fn tag_documents<T: Tagger>(
     let mut found = tagger.tag(&texts, min_score).await?.into_iter();
     let place = |document: &&Document| in_source(document, found.by_ref().take(document.blocks.len()).enumerate());
     Ok(documents.iter().map(place).collect())
-}
-
-/// What to ask of a model, so that one reading of a block serves both as evidence and for the caller.
-pub fn lowest_score(min_score: f32) -> f32 {
-    min_score.min(CONFIDENT)
 }
 
 /// From the spans of some blocks, each with its index, to spans in the source, each with the index of its file.

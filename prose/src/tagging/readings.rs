@@ -33,17 +33,15 @@ fn key(Text { text, emphasis }: &Text) -> Key {
     ((*text).to_owned(), emphasis.map(|ranges| ranges.iter().map(|range| [range.start, range.end]).collect()))
 }
 
-/// A model that is asked only about texts that are new to it.
+/// A model that is asked only about texts that are new to it, and at any score, so that one reading serves every call.
 pub(super) struct Remembering<T> {
     tagger: T,
     readings: Readings,
-    /// No call asks for less.
-    lowest_score: f32,
 }
 
 impl<T> Remembering<T> {
-    pub fn new(tagger: T, lowest_score: f32) -> Self {
-        Self { tagger, readings: Readings::default(), lowest_score }
+    pub fn new(tagger: T) -> Self {
+        Self { tagger, readings: Readings::default() }
     }
 }
 
@@ -64,7 +62,7 @@ impl<T: Tagger> Tagger for Remembering<T> {
             // Even with no text, a model may refuse the task.
             found => found.err().unwrap_or_default(),
         };
-        for (text, spans) in unread.iter().zip(self.tagger.tag(&unread, self.lowest_score).await?) {
+        for (text, spans) in unread.iter().zip(self.tagger.tag(&unread, 0.0).await?) {
             self.readings.insert(text, spans);
         }
         Ok(self.readings.get(texts, min_score).ok().expect("a model answers for every text"))

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use definienda_prose::tagging::{self, Blocks, Readings, Span, Tagger};
+use definienda_prose::tagging::{Blocks, Readings, Span, Tagger};
 use definienda_prose::text::Text;
 use definienda_prose::utf16::Offsets;
 use serde_json::{Value, json};
@@ -54,12 +54,10 @@ impl Model {
             let emphasis = emphasis.as_ref().map(|all| Vec::from_iter(all.iter().map(|range| offsets.units(range))));
             without_nulls(json!({"text": text, "emphasis": emphasis, "node": block.and_then(&node_of)}))
         });
-        let lowest = tagging::lowest_score(self.min_score);
-        without_nulls(json!({"inputs": Value::from_iter(inputs), "isTrusted": self.is_trusted, "minScore": lowest}))
-            .to_string()
+        without_nulls(json!({"inputs": Value::from_iter(inputs), "isTrusted": self.is_trusted})).to_string()
     }
 
-    /// Takes pairs of a question's index and spans. Gives those that are in a block, with the block's index.
+    /// Takes pairs of a question's index and its spans at any score. Gives those that are in a block, with the block's index.
     pub fn learn(&mut self, answers: &str) -> Vec<(usize, Vec<Span>)> {
         let mut found = Vec::new();
         for answer in items(&parse(answers)) {

@@ -3,6 +3,7 @@
 use super::formula;
 use super::roles::Role;
 use super::tree::{NodeId, Tree};
+use crate::word_rules::CODE_SIGNS;
 
 impl Tree {
     /// Whether an element that no convention names looks like a script's input: a custom element, or a `div` with
@@ -18,6 +19,6 @@ impl Tree {
             text.replace_range(formula.range.clone(), &"x".repeat(formula.range.len()));
         }
         let has_sentence = text.trim_end().ends_with(['.', '?', '!']);
-        !has_sentence && ["->", "=>", "{", "@start", ";\n", "()"].iter().any(|sign| text.contains(sign))
+        !has_sentence && CODE_SIGNS.iter().any(|sign| text.contains(sign))
     }
 }
