@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use definienda_prose::glossary::Outline;
 use definienda_prose::read::html::{Inset, PageText, Roles, Tree, Typesetter};
 use definienda_prose::sentences::Sentences;
 
@@ -35,22 +34,25 @@ fn find(word: &str, text: &str) -> Vec<Range<usize>> {
     text.match_indices(word).map(|(at, _)| at..at + word.len()).collect()
 }
 
+/// The terms and excerpts of a paragraph in which the model marks each "ring".
+fn rings_in(paragraph: &str) -> Vec<(String, String)> {
+    let page = PageText::of_page(Tree::parse(format!("<p>{paragraph}"), &Roles::default()).unwrap());
+    let found = find("ring", &page.passages[0].text).into_iter().map(|range| (range, 0.9)).collect();
+    let definitions = page.definitions(&[found], &[], &Typesetter::without_tex());
+    definitions.into_iter().map(|definition| (definition.name.text, definition.excerpt.fragment.text)).collect()
+}
+
 #[test]
 fn the_authors_term_wins_and_an_address_is_none() {
-    let text = "See ring.py now. A local ring has one ideal. A ring is:";
-    let outline = Outline::new(text, &find("local ring", text), &find("ring", text));
-    let terms = outline.terms.iter().map(|term| {
-        (&text[term.range.clone()], term.found, &text[term.sentence.range.clone()], term.sentence.announces_list)
-    });
-    let expected = [("local ring", None, "A local ring has one ideal. ", false), ("ring", Some(2), "A ring is:", true)];
-    assert_eq!(Vec::from_iter(terms), expected);
-    assert!(outline.terms[0].forms.inflected.contains("local rings"));
+    let found = rings_in("See ring.py now. A <dfn>local ring</dfn> has one ideal. A ring has sums.");
+    let expected = [("local ring", "A local ring has one ideal."), ("ring", "A ring has sums.")];
+    assert_eq!(found, expected.map(|(term, excerpt)| (term.to_owned(), excerpt.to_owned())));
 }
 
 #[test]
 fn a_titled_block_is_one_definition() {
     let text = "Definition 3. Fix a set. A ring has sums.";
-    assert_eq!(Outline::new(text, &[], &find("ring", text)).terms[0].sentence.range, 0..text.len());
+    assert_eq!(rings_in(text)[0].1, text);
 }
 
 #[test]

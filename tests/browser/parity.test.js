@@ -155,17 +155,24 @@ readerStory(
   },
 );
 
-readerStory("another page's term has its best meaning, in any order of browsing", {}, async (reader) => {
-  const pages = {
-    "a.html": "<p>We call a quiet pause a <dfn>lull</dfn>.</p>",
-    "b.html": '<div class="exercise"><p>We guess that a <dfn>lull</dfn> is loud.</p></div>',
-    "c.html": "<p>We also call a calm sea a <dfn>lull</dfn>.</p>",
-  };
-  const page = (body) => html(`<main>${body}</main>`, widgetTag({ device: "cpu" }));
-  for (const order of [["a.html", "b.html", "c.html"], ["c.html", "a.html", "b.html"]]) {
-    for (const path of order) await reader.read(page(pages[path]), { path });
-    await reader.read(page('<p id="use">We wait for the lulls.</p>'), { path: "d.html" });
-    await reader.pointAt("#use", "lulls");
-    assert.equal(await reader.definition(), "We call a quiet pause a lull.");
-  }
-});
+readerStory(
+  "another page's term has its best meaning, in any order of browsing",
+  {},
+  async (reader) => {
+    const pages = {
+      "a.html": "<p>We call a quiet pause a <dfn>lull</dfn>.</p>",
+      "b.html": '<div class="exercise"><p>We guess that a <dfn>lull</dfn> is loud.</p></div>',
+      "c.html": "<p>We also call a calm sea a <dfn>lull</dfn>.</p>",
+    };
+    const page = (body) => html(`<main>${body}</main>`, widgetTag({ device: "cpu" }));
+    for (const order of [
+      ["a.html", "b.html", "c.html"],
+      ["c.html", "a.html", "b.html"],
+    ]) {
+      for (const path of order) await reader.read(page(pages[path]), { path });
+      await reader.read(page('<p id="use">We wait for the lulls.</p>'), { path: "d.html" });
+      await reader.pointAt("#use", "lulls");
+      assert.equal(await reader.definition(), "We call a quiet pause a lull.");
+    }
+  },
+);

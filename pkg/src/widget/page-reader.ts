@@ -130,9 +130,7 @@ export class PageReader {
       let length = 0;
       const full = unread.findIndex(([, { text }]) => (length += text.length) > BATCH_LENGTH);
       const batch = unread.splice(0, full + 1 || Infinity);
-      await this.#tag(
-        batch.map(([, input]) => input),
-      );
+      await this.#tag(batch.map(([, input]) => input));
       await mapPaced(await tell(batch), view.onFound);
     } while (unread.length > 0 && !view.isOutdated());
     return unread.length === 0;
