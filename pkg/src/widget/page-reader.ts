@@ -39,8 +39,6 @@ interface PageDefinition extends Definition {
 export interface Reading {
   /** The fingerprint that it holds for. */
   model: string;
-  /** Whether the page is read with its emphasis, and how much text it had when that was decided. */
-  trust?: { isTrusted?: boolean; length: number };
   /** By an input's key. */
   found?: Map<string, Span[]>;
   /** The terms of the mirror that had this digest. */
@@ -61,7 +59,8 @@ export class PageReader {
   readonly #prose = new Prose(locateProse());
   /** Of all pages, so that whatever an application moves or renders again is not read again. */
   #found = new Map<string, Span[]>();
-  #trust: Reading["trust"];
+  /** Whether the page is read with its emphasis, and its length and sample when that was decided. */
+  #trust?: { isTrusted?: boolean; length: number; sample: Input[] };
   #last?: Reading;
   #hasScrolled = false;
 
@@ -73,7 +72,7 @@ export class PageReader {
   /** Turns to another page, with what was stored of it. */
   recall(stored?: Reading): void {
     this.#last = stored?.model === this.#tagging.fingerprint ? stored : undefined;
-    this.#trust = this.#last?.trust;
+    this.#trust = undefined;
     for (const [key, spans] of this.#last?.found ?? []) this.#found.set(key, spans);
   }
 
@@ -89,19 +88,24 @@ export class PageReader {
     const matches = JSON.stringify(await mirror.matches(await this.#prose.selectors()));
     const digest = view.isOutdated() ? undefined : mirror.digest;
     // Once for a page, unless most of it came later.
-    if (!this.#trust || length > 2 * this.#trust.length) this.#trust = { length };
+    if (!this.#trust || length > 2 * this.#trust.length) this.#trust = { length, sample: [] };
     const trust = this.#trust;
     return this.#prose.withJob(
       ["Page", mirror.lines.join("\n"), matches, mirror.language],
       { ...settingsOf(manifest, minScore), isTrusted: trust.isTrusted },
       async (job: Job<Extent, PageTerm>) => {
-        const { inputs, isTrusted } = await job.start(this.#tag);
+        const { inputs, isTrusted } = await job.start((sample) => {
+          trust.sample.push(...sample);
+          return this.#tag(sample);
+        });
         trust.isTrusted = isTrusted;
         if (!(await this.#answer(job, inputs, view))) return undefined;
-        const found = new Map(inputs.map((input) => [keyOf(input), this.#spansOf(input)]));
+        const found = new Map(
+          [...trust.sample, ...inputs].map((input) => [keyOf(input), this.#spansOf(input)]),
+        );
         if (this.#found.size > found.size + REMEMBERED_PASSAGES) this.#found = new Map(found);
         const glossary = { digest, terms: await job.glossary() };
-        return (this.#last = { model, trust, found, glossary });
+        return (this.#last = { model, found, glossary });
       },
     );
   }
