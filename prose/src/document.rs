@@ -1,16 +1,18 @@
 //! A whole document's prose as plain blocks, whichever markup it is in.
 
+mod block;
+mod project;
 mod syntax;
 
-use std::fmt::Display;
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::formulas::formulas;
-use crate::mapped::Mapped;
-use crate::read::directives::CODE;
+use crate::read::includes::{Load, Project};
 use crate::read::latex;
+pub use block::{Block, BlockRole};
 pub use syntax::Syntax;
+
+pub const BLOCK_BREAK: &str = "\n\n";
 
 /// What a reader sees of a source, with the way back to it.
 #[derive(Clone, Debug)]
@@ -25,47 +27,50 @@ pub struct Document {
     /// Whether text without emphasis is known to have none.
     pub has_typography: bool,
     block_files: Vec<usize>,
+    /// Whether a block had words, even if it has been left out since.
+    has_prose: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct SourceFile {
     /// From the main file's folder. Empty for the main file.
     pub path: String,
     pub source: String,
+    pub syntax: Syntax,
+    /// Whether only some of its lines are included.
+    pub is_partial: bool,
+    /// The LaTeX declarations that it takes from other files. With these as [`latex::Settings::preamble`], it reads
+    /// alone as it does in its project.
+    pub preamble: String,
 }
 
 impl Document {
+    /// One source, without the files that it includes.
     pub fn read(source: &str, syntax: Syntax) -> Result<Self> {
-        Ok(Self::of_blocks(source, syntax, syntax.blocks(source)?))
+        Self::read_with(source, syntax, &latex::Settings::default(), None)
+    }
+
+    /// With `load`, included files are read too: each once, however often it is included.
+    pub fn read_with(source: &str, syntax: Syntax, latex: &latex::Settings, load: Option<Load>) -> Result<Self> {
+        let Project { blocks, files, missing } = match syntax {
+            Syntax::Latex => latex::read(source, latex, load)?,
+            _ => project::read(source, syntax, load)?,
+        };
+        let has_prose = blocks.iter().any(|(_, block)| block.prose.text.contains(char::is_alphanumeric));
+        let (block_files, blocks) = blocks.into_iter().unzip();
+        Ok(Self { syntax, blocks, files, missing, has_typography: syntax != Syntax::Text, block_files, has_prose })
     }
 
     /// `emphasis` is in bytes, and `None` where the typography is not known.
     pub fn plain(text: &str, emphasis: Option<Vec<Range<usize>>>) -> Self {
-        let has_typography = emphasis.is_some();
-        let block = Block { emphasis: emphasis.unwrap_or_default(), ..Block::verbatim(text) };
-        Self { has_typography, ..Self::of_blocks(text, Syntax::Text, vec![block]) }
-    }
-
-    /// LaTeX with the files that it includes. See [`latex::blocks_of_project`] for what `load` must do.
-    pub fn read_project<E: Display>(source: &str, load: impl FnMut(&str) -> Result<Option<String>, E>) -> Result<Self> {
-        let project = latex::blocks_of_project(source, load)?;
-        let (block_files, blocks) = project.blocks.into_iter().unzip();
-        let missing = project.missing.into_iter().map(|file| file.path).collect();
-        let mut document = Self { block_files, missing, ..Self::of_blocks(source, Syntax::Latex, blocks) };
-        document
-            .files
-            .extend(project.included.into_iter().map(|file| SourceFile { path: file.path, source: file.source }));
-        Ok(document)
-    }
-
-    fn of_blocks(source: &str, syntax: Syntax, blocks: Vec<Block>) -> Self {
         Self {
-            syntax,
-            block_files: vec![0; blocks.len()],
-            blocks,
-            files: vec![SourceFile { path: String::new(), source: source.to_owned() }],
+            syntax: Syntax::Text,
+            has_typography: emphasis.is_some(),
+            blocks: vec![Block { emphasis: emphasis.unwrap_or_default(), ..Block::verbatim(text) }],
+            files: vec![SourceFile { source: text.to_owned(), ..SourceFile::default() }],
             missing: Vec::new(),
-            has_typography: syntax != Syntax::Text,
+            block_files: vec![0],
+            has_prose: text.contains(char::is_alphanumeric),
         }
     }
 
@@ -81,26 +86,32 @@ impl Document {
         &self.block_files
     }
 
-    /// A block's spelling of a range has a formula in the place of each piece of code. This puts the code back.
-    pub fn with_code(&self, block: usize, range: &Range<usize>, mut spelling: String) -> String {
-        if matches!(self.syntax, Syntax::Markdown | Syntax::Mdx | Syntax::Notebook | Syntax::Rst) {
-            for (start, _) in self.blocks[block].prose.text[range.clone()].match_indices(CODE) {
-                let (file, code) = self.source_of(block, &(range.start + start..range.start + start + CODE.len()));
-                if let Some(code) = self.files[file].source[code].split('`').skip(1).find(|part| !part.is_empty()) {
-                    spelling = spelling.replacen("$x$", code.trim(), 1);
-                }
-            }
+    /// A heading or a link names a topic, a bibliography a work, and LaTeX's tables hold data. None defines a term.
+    pub fn may_define(&self, block: usize) -> bool {
+        match self.blocks[block].role {
+            BlockRole::Heading | BlockRole::Links | BlockRole::Bibliography => false,
+            BlockRole::Cell => self.syntax != Syntax::Latex,
+            _ => true,
         }
-        spelling
+    }
+
+    /// A block's spelling of a range has `$x$` for each piece of code, and in HTML for a formula. This puts them back.
+    pub fn with_code(&self, block: usize, range: &Range<usize>, spelling: String) -> String {
+        let block = &self.blocks[block];
+        let placeholders = block.placeholders_in(range).iter();
+        let mut hidden = placeholders.filter(|(own, _)| block.prose.text[own.clone()] == *block::CODE);
+        let mut parts = spelling.split("$x$");
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |done, part| done + hidden.next().map_or("$x$", |(_, written)| written.trim()) + part)
     }
 
     pub fn has_prose(&self) -> bool {
-        self.blocks.iter().any(|block| block.prose.text.contains(char::is_alphanumeric))
+        self.has_prose
     }
 
-    /// The blocks, with an empty line between them.
+    /// The blocks, with [`BLOCK_BREAK`] between them.
     pub fn prose(&self) -> String {
-        Vec::from_iter(self.blocks.iter().map(|block| block.prose.text.as_str())).join("\n\n")
+        Vec::from_iter(self.blocks.iter().map(|block| block.prose.text.as_str())).join(BLOCK_BREAK)
     }
 
     /// The index of the file, and the slice of it, that a range of a block came from. The range must not be empty.
@@ -109,49 +120,30 @@ impl Document {
         let (source, range) = (&self.files[file].source, self.blocks[block].prose.source_of(range));
         (file, source.floor_char_boundary(range.start)..source.ceil_char_boundary(range.end))
     }
-}
 
-#[derive(Clone, Debug, Default)]
-pub struct Block {
-    pub prose: Mapped,
-    pub role: BlockRole,
-    /// What is in italics or bold. Ranges overlap where one emphasis lies inside another.
-    pub emphasis: Vec<Range<usize>>,
-}
-
-/// What a block is for, as far as its source tells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum BlockRole {
-    #[default]
-    Paragraph,
-    Heading,
-    /// Part of a box that its author calls a definition.
-    Definition,
-    /// Part of an example, an exercise or its solution.
-    Example,
-    Caption,
-    Cell,
-    /// Part of a list of links, such as a table of contents.
-    Links,
-    /// A footnote, or a note in the margin.
-    Note,
-    Bibliography,
-}
-
-impl Block {
-    fn verbatim(text: &str) -> Self {
-        let mut block = Self::default();
-        block.prose.push(text, 0..text.len());
-        block
-    }
-
-    /// Each formula's range in the text, with its TeX.
-    pub fn formulas(&self) -> impl Iterator<Item = (Range<usize>, &str)> {
-        formulas(&self.prose.text)
-    }
-
-    /// Where in the source it begins.
-    pub fn start(&self) -> usize {
-        self.prose.source_of(&(0..1)).start
+    /// The other way: for each range of the main file, its block and the text there that came from it. `None` for one
+    /// that holds no prose, or that ends in another block than it begins in.
+    pub fn locate(&self, ranges: impl IntoIterator<Item = Range<usize>>) -> Vec<Option<(usize, Range<usize>)>> {
+        let blocks = self.blocks.iter().enumerate().filter(|&(index, _)| self.block_files[index] == 0);
+        let mut segments = Vec::from_iter(
+            blocks.flat_map(|(index, block)| block.prose.segments().map(move |(text, source)| (index, text, source))),
+        );
+        segments.sort_by_key(|(.., source)| source.start);
+        let locate = |range: Range<usize>| {
+            let before = &segments[..segments.partition_point(|(.., source)| source.start < range.end)];
+            let touched =
+                &before[before.iter().rposition(|(.., source)| source.end <= range.start).map_or(0, |at| at + 1)..];
+            let block = Some(touched.first()?.0).filter(|&block| touched[touched.len() - 1].0 == block)?;
+            let parts = touched.iter().filter(|segment| segment.0 == block).map(|(_, text, source)| {
+                if text.len() != source.len() {
+                    return text.clone();
+                }
+                text.start + range.start.saturating_sub(source.start)..text.end - source.end.saturating_sub(range.end)
+            });
+            let found = parts.reduce(|all, part| all.start.min(part.start)..all.end.max(part.end))?;
+            let text = &self.blocks[block].prose.text;
+            Some((block, text.floor_char_boundary(found.start)..text.ceil_char_boundary(found.end)))
+        };
+        ranges.into_iter().map(locate).collect()
     }
 }

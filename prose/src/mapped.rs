@@ -50,6 +50,11 @@ impl Mapped {
         mapped
     }
 
+    /// Each range of the text, with the source that it came from. If they are equally long, they match byte for byte.
+    pub(super) fn segments(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+        self.segments.iter().cloned()
+    }
+
     fn segment(&self, position: usize) -> &(Range<usize>, Range<usize>) {
         &self.segments[self.segments.partition_point(|(text, _)| text.end <= position)]
     }

@@ -1,7 +1,14 @@
 //! What a LaTeX source prints, and what each block of it is for.
 
-use definienda_prose::document::BlockRole::{self, Caption, Definition, Example, Heading, Note, Paragraph};
-use definienda_prose::read::latex::{Macros, blocks, read};
+use definienda_prose::Error;
+use definienda_prose::document::BlockRole::{
+    self, Bibliography, Caption, Cell, Definition, Example, Heading, Note, Paragraph,
+};
+use definienda_prose::document::{Block, Document, Syntax};
+
+fn blocks(source: &str) -> Result<Vec<Block>, Error> {
+    Ok(Document::read(source, Syntax::Latex)?.blocks)
+}
 
 fn spaced(text: &str) -> String {
     Vec::from_iter(text.split_whitespace()).join(" ")
@@ -90,7 +97,7 @@ fn a_note_follows_the_paragraph_that_it_is_written_in() {
         ],
     );
     let source = r"A \emph{local\footnote{Not \textbf{global} so} ring} is";
-    let paragraphs = read(source, &Macros::default(), &[]).unwrap();
+    let paragraphs = blocks(source).unwrap();
     let stressed = paragraphs.iter().map(|one| (&one.prose.text[one.stressed[0].clone()], one.emphasis.len()));
     assert_eq!(Vec::from_iter(stressed), [("local ring", 1), ("global", 1)]);
     assert_eq!(refusal("Text\n\\footnote{open"), "line 2: a brace is never closed");
@@ -101,7 +108,7 @@ fn a_paragraph_has_the_role_of_its_environment() {
     let preamble = r"\newtheorem{idea}[theorem]{D\'efinition}\newtheorem*{task}{Exercise}\newtheorem{fact}{Lemma}
         \declaretheorem[style=plain, name={Example}]{case}\newenvironment{key}{\begin{defn}}{\end{defn}}";
     let roles = |body: &str| -> Vec<BlockRole> {
-        let paragraphs = read(&format!("{preamble}\\begin{{document}}{body}"), &Macros::default(), &[]).unwrap();
+        let paragraphs = blocks(&format!("{preamble}\\begin{{document}}{body}")).unwrap();
         paragraphs.iter().map(|paragraph| paragraph.role).collect()
     };
     for (name, role) in [
@@ -117,4 +124,30 @@ fn a_paragraph_has_the_role_of_its_environment() {
         assert_eq!(roles(&body), [role, Note, role, Paragraph], "{name}");
     }
     assert_eq!(roles(r"\section{A}\begin{figure}\caption[a]{B}\end{figure}"), [Heading, Caption]);
+    assert_eq!(roles(r"\begin{tabular}{l}A\end{tabular}\begin{thebibliography}{9}\bibitem{a}B"), [Cell, Bibliography]);
+}
+
+#[test]
+fn a_table_gives_the_cells_that_have_words() {
+    let table = r"\begin{tabular}[t]{l|p{2cm}}\toprule \multicolumn{2}{c}{Both}\\[1pt]\cmidrule(lr){1-2} a \& b & 12\\
+        \hline c & d\end{tabular}After";
+    assert_prints("", &[(table, "Both | a & b | c | d | After")]);
+}
+
+#[test]
+fn a_test_of_a_macro_is_decided_by_the_preamble() {
+    assert_prints(
+        r"\documentclass{book}\def\mode{long}\def\full{long}\newcommand{\blind}{0}\providecommand{\blind}{1}\def\none{}
+        \iffalse\def\answers{}\fi\ifpdf\def\perhaps{}\fi",
+        &[
+            (r"\ifdefined\mode a\else no\fi\ \ifdefined\answers no\else b\fi", "a b"),
+            (r"\ifx\answers\undefined a\else no\fi\ \ifx\undefined\mode no\else b\fi", "a b"),
+            (r"\ifx\mode\full a\else no\fi\ \ifx\mode\blind no\fi \ifx\none\empty b\else no\fi", "a b"),
+            (r"\if0\blind a\else no\fi\ \if1\blind no\fi \ifnum\blind=1 no\else b\fi", "a b"),
+            (r"\ifdefined\late no\fi\def\late{}\ifdefined\late a\fi", "a"),
+            (r"\ifdefined\perhaps a \else b\fi", "a b"),
+        ],
+    );
+    // What is not read may define anything.
+    assert_prints(r"\documentclass{book}\input{setup}", &[(r"\ifdefined\answers a \else b\fi", "a b")]);
 }

@@ -64,6 +64,21 @@ fn boxes_of_markdown_hold_prose_and_give_it_their_role() {
                 "Example: One / Heading: Two / Three",
             ),
             ("- One\n  ```{definition}\n  Two\n  ```\n- Three", "One / Definition: Two / Three"),
+            ("```{keyidea} no\n:name: no\nOne\n```\n```{nim}\n#| echo: false\nno\n```\n```{=html}\nno\n```", "One"),
+            ("```{eval-rst}\n.. note:: A :dfn:`ring`\n\n.. no\n```\nTwo", "A ⟨ring⟩ / Two"),
+            (
+                "```{admonition} Definition 1\nOne\n```\n**Example 2.** Two",
+                "Heading: Definition 1 / Definition: One / Example: ⟨Example 2.⟩ Two",
+            ),
+            (
+                "::: {.callout-note title=\"Exercise\"}\nOne\n:::\n::: {#refs}\nTwo\n:::",
+                "Example: One / Bibliography: Two",
+            ),
+            (
+                "![One](a.png){#fig-a}\n\n![no](a.png)\n\n| a |\n|---|\n\nTable: Two",
+                "Caption: One / Cell: a / Caption: Table: Two",
+            ),
+            ("```{table} One\n| a |\n|---|\n```", "Caption: One / Cell: a"),
             ("(ring)=\n# Ring\n% no\nOne", "Heading: Ring / One"),
             ("> [!definition]- Ring\n> One\n\n> [!note] Two", "Heading: Ring / Definition: One / Two"),
             ("!!! example \"Ring\"\n\n    One\n\nTwo", "Example: One / Two"),
@@ -104,6 +119,11 @@ fn restructured_text_reads_as_it_renders() {
             (".. code-block:: c\n\n   no\n\n.. toctree::\n\n   no\n\nOne", "One"),
             (".. definition:: Ring\n   :label: a\n      b\n\n   One\n\nTwo", "Heading: Ring / Definition: One / Two"),
             (".. note:: One\n   two\n\n.. function:: no(a)\n\n   Three\n\n   :param a: Four", "One two / Three / Four"),
+            (
+                ".. admonition:: Example\n\n   One\n\n.. list-table:: Two\n\n   * - a",
+                "Heading: Example / Example: One / Caption: Two / Cell: a",
+            ),
+            ("* :doc:`One <a>`\n* `Two <b>`_\n* See `three`_", "Links: One / Links: Two / See three"),
             ("- One\n  two\n- Three::\n\n    no\n\n  Four\n\n#. Five", "One two / Three: / Four / Five"),
             (
                 ".. glossary::\n\n   ring\n      One\n\n.. [#a] Two\n.. [Lang] Three",
@@ -157,7 +177,11 @@ fn a_term_is_spelled_as_a_reader_would_write_it() {
         let (start, end) = (marked.find('⟨').unwrap(), marked.find('⟩').unwrap() - '⟨'.len_utf8());
         assert_eq!(spell(&marked.replace(['⟨', '⟩'], ""), Some(start..end)), [term]);
     }
-    for (source, syntax) in [("`Send`-safe", Syntax::Markdown), (":class:`Send`-safe", Syntax::Rst)] {
+    for (source, syntax) in [
+        ("`Send`-safe", Syntax::Markdown),
+        (":class:`~a.Send`-safe", Syntax::Rst),
+        ("<tt>Send</tt>-safe", Syntax::Html),
+    ] {
         let document = Document::read(source, syntax).unwrap();
         let text = &document.blocks[0].prose.text;
         assert_eq!(document.with_code(0, &(0..text.len()), spell(text, Some(0..text.len())).concat()), "Send-safe");
@@ -181,7 +205,10 @@ proptest! {
                 let words = Vec::from_iter(prose.text.match_indices("word").map(|(start, _)| start..start + 4));
                 prop_assert_eq!(spell(&prose.text, words.clone()).len(), words.len());
                 for word in words {
-                    prop_assert!(source[document.source_of(index, &word).1].contains('w'), "{:?}", syntax);
+                    let (_, range) = document.source_of(index, &word);
+                    prop_assert!(source[range.clone()].contains('w'), "{:?}", syntax);
+                    let found = document.locate([range]).remove(0);
+                    prop_assert!(found.is_some_and(|(block, text)| block == index && text.contains(&word.start)));
                 }
             }
         }

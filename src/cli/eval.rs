@@ -4,14 +4,11 @@ use serde_json::{Map, Value, json};
 
 use super::{CorpusArguments, MinScoreArgument, VoterArguments, inputs, print, tell};
 use crate::bundle::Task;
-use crate::corpus::{Passage, prose};
-use crate::document::Label;
 use crate::error::{Error, Result};
-use crate::evaluate::{self, Row, Scores, tagged};
+use crate::evaluate::{self, Row, Scores};
 use crate::files::{Guard, peek};
-use crate::infer::{Predictor, keyphrases, labels};
 use crate::metrics::{Counts, Figures, Kind, LabelScores};
-use crate::{Model, corpus, report};
+use crate::{corpus, report};
 
 /// Score a model, or a file of predictions, on a labelled corpus
 #[derive(clap::Args)]
@@ -71,7 +68,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
         models.device.load_helper(Task::Tag, tagger)?.or(models.device.load_helper(Task::Classify, classifier)?);
     let predicted = match predictions {
         Some(path) => evaluate::pair(&gold, &corpus::read_predictions(&path, &options)?)?,
-        None => predict(&gold, &voters, helper.as_ref())?,
+        None => {
+            let voters = Vec::from_iter(voters.iter().map(|model| &model.predictor));
+            evaluate::predict_together(&gold, &voters, helper.as_ref())?
+        }
     };
     for loss in corpus::losses(&gold).into_iter().chain(corpus::losses(&predicted)) {
         tell(&format!("note: {loss}"));
@@ -104,22 +104,6 @@ fn table_file(guard: &mut Guard, path: &Path, header: &str) -> Result<PathBuf> {
     let has_no_columns = |earlier: &Path| !peek::head(earlier).contains([',', ';', '\t']);
     let is_csv = |earlier: &Path| corpus::Format::of_name(earlier) == Some(corpus::Format::Csv);
     guard.file(path, |earlier| is_own(earlier) || (is_csv(earlier) && has_no_columns(earlier)), is_own)
-}
-
-/// `helper` finds the entities to relate, or the keywords that don't occur.
-fn predict(gold: &[Passage], voters: &[Model], helper: Option<&Predictor>) -> Result<Vec<Passage>> {
-    let voters = Vec::from_iter(voters.iter().map(|model| &model.predictor));
-    match (&voters[..], helper) {
-        ([model], None) => evaluate::predict(gold, model),
-        ([model], Some(tagger)) if model.spec.task == Task::Relate => {
-            evaluate::predict(&tagged(gold.to_vec(), tagger)?, model)
-        }
-        ([model], classifier) => {
-            let found = keyphrases::merged(model, classifier, &prose(gold)?, Some(0.0))?.into_iter();
-            Ok(found.map(|phrases| Passage::of_labels(phrases.into_iter().map(Label::from).collect())).collect())
-        }
-        (voters, _) => Ok(labels::vote(voters, &prose(gold)?)?.into_iter().map(Passage::of_labels).collect()),
-    }
 }
 
 fn rows_json(rows: &[Row], passages: usize) -> Value {

@@ -7,7 +7,7 @@ use crate::corpus::write::{Target, jsonl};
 use crate::error::{Error, Result};
 use crate::files::peek;
 
-/// Make a corpus from the terms that LaTeX or HTML files mark
+/// Make a corpus from the terms that authors have marked in their documents
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  definienda harvest thesis/ --macro defn --out terms.jsonl")]
 pub struct Arguments {
@@ -46,11 +46,11 @@ pub fn run(Arguments { paths, out, overwrite, macros, environments, negatives, i
     let destination = Destination::new(&mut guard, &out, Target::Jsonl, is_harvest)?;
     let macros = macros.iter().map(|name| name.trim_start_matches('\\').to_owned()).collect();
     let harvest = harvest::harvest(&paths, &Settings { reading: input.options(), macros, environments, negatives })?;
-    harvest.faults.iter().for_each(|fault| tell(&format!("warning: {fault}; the file is left out")));
+    harvest.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
     if harvest.passages.is_empty() {
         return Err(Error::input(format_args!(
-            "no term is marked in the {} files of LaTeX or HTML; terms are found by <dfn>, by emphasis in a \
-             definition's environment, or by --macro or --environment",
+            "no term is marked in the {} files; terms are found by <dfn> and :dfn:, by emphasis in a definition's box \
+             or environment, or by --macro or --environment",
             harvest.files.len()
         )));
     }

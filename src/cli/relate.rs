@@ -5,9 +5,8 @@ use super::output::{self, Writer};
 use super::texts::TextArguments;
 use super::{MinScoreArgument, ModelArguments, print, tell};
 use crate::bundle::Task;
-use crate::corpus::{self, Passage};
-use crate::error::{Error, Result};
-use crate::evaluate::tagged;
+use crate::error::Result;
+use crate::evaluate::{related, tagged};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -47,12 +46,9 @@ pub fn run(
     let mut writer =
         Writer::new(if matches!(format, Format::Brat) { output::Format::Brat } else { output::Format::Jsonl });
     input.answer(|passages| {
-        for mut passage in tagger.iter().try_fold(passages, tagged)? {
-            corpus::settle_empty_list(&mut passage);
-            let bare = || {
-                Error::input("there are no spans to relate; give them, or find them with --tagger").at(&passage.place)
-            };
-            for span in passage.spans.as_ref().ok_or_else(bare)?.iter().filter(|span| seen.insert(span.label.clone())) {
+        for passage in tagger.iter().try_fold(passages, tagged)? {
+            let passage = related(passage, &model)?;
+            for span in passage.with_spans().1.iter().filter(|span| seen.insert(span.label.clone())) {
                 tell(&format!(
                     "warning: {}: the model relates no {}, only {}",
                     passage.place,
@@ -60,8 +56,6 @@ pub fn run(
                     known.join(", ")
                 ));
             }
-            let relations = pollster::block_on(model.relate(&[passage.with_spans()], None))?.pop();
-            let passage = Passage { relations, ..passage };
             print(&if matches!(format, Format::Text) {
                 output::relation_lines(&passage)
             } else {

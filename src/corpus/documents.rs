@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use definienda_prose::document::{Document, Syntax};
+use definienda_prose::read::latex;
 
-use super::format::Format;
 use super::input::{Input, files_in, has_extension};
 use super::options::Options;
 use super::passage::{Passage, Passages};
@@ -18,15 +18,21 @@ pub struct Documents<'a> {
     options: &'a Options,
     /// The real paths of the files that are named, and of those that have been included so far.
     taken: HashSet<PathBuf>,
+    shared: Option<latex::Settings>,
 }
 
 impl<'a> Documents<'a> {
     pub fn new(paths: &[PathBuf], options: &'a Options) -> Self {
-        Self { options, taken: paths.iter().filter_map(|path| path.canonicalize().ok()).collect() }
+        Self { options, taken: paths.iter().filter_map(|path| path.canonicalize().ok()).collect(), shared: None }
+    }
+
+    /// With the declarations of all the named files at hand, none of those has to be read again as an include.
+    pub fn sharing(self, declarations: latex::Settings) -> Self {
+        Self { shared: Some(declarations), ..self }
     }
 
     /// The documents in a folder, but for those that another includes. A brat folder, or a file, stands for itself.
-    pub fn files(&self, path: &Path) -> Result<Vec<PathBuf>> {
+    pub fn files(&mut self, path: &Path) -> Result<Vec<PathBuf>> {
         let from = self.options.from;
         if !path.is_dir() || from.is_some_and(|format| format.syntax().is_none()) {
             return Ok(vec![path.to_owned()]);
@@ -43,16 +49,19 @@ impl<'a> Documents<'a> {
         }
         let included = self.included_by(&files);
         files.retain(|file| !file.canonicalize().is_ok_and(|real| included.contains(&real)));
+        self.taken.extend(files.iter().filter_map(|file| file.canonicalize().ok()));
         Ok(files)
     }
 
     /// A file that can't be read includes nothing. Its fault is told when its turn comes.
     fn included_by(&self, files: &[PathBuf]) -> HashSet<PathBuf> {
         let mut included = HashSet::new();
-        for main in files.iter().filter(|file| Format::of_name(file) == Some(Format::Latex)) {
-            let source = Input::open(main, self.options).and_then(Input::one_passage);
-            if let Ok(project) = source.and_then(|source| self.project(&source, Some(main))) {
-                included.extend(project.files[1..].iter().filter_map(|file| below(main, &file.path)));
+        for (main, syntax) in files.iter().filter_map(|file| Some((file, Syntax::from_path(file)?))) {
+            let Ok(source) = Input::open(main, self.options).and_then(Input::one_passage) else { continue };
+            let may_include = syntax == Syntax::Latex || syntax != Syntax::Html && source.contains("include");
+            if may_include && let Ok(project) = self.project(&source, syntax, Some(main)) {
+                let whole = project.files[1..].iter().filter(|file| !file.is_partial);
+                included.extend(whole.filter_map(|file| below(main, &file.path)));
             }
         }
         included
@@ -73,25 +82,33 @@ impl<'a> Documents<'a> {
             let passage = passage?;
             let document = match passage.syntax {
                 Syntax::Text => return Ok(passage),
-                Syntax::Latex if !passage.is_row => {
-                    let project = self.project(&passage.text, main.as_deref());
+                _ if passage.is_row => passage.document()?,
+                syntax => {
+                    let project = self.project(&passage.text, syntax, main.as_deref());
                     let mut project = project.map_err(|fault| fault.in_file(&passage.place))?;
-                    let real = |path: &str| below(main.as_ref()?, path);
-                    project.leave_out(|file| real(&file.path).is_some_and(|real| !self.taken.insert(real)));
+                    project.leave_out(|file| match main.as_ref().and_then(|main| below(main, &file.path)) {
+                        // Another document may include another part of it.
+                        Some(real) if file.is_partial => self.taken.contains(&real),
+                        real => real.is_some_and(|real| !self.taken.insert(real)),
+                    });
                     Arc::new(project)
                 }
-                _ => passage.document()?,
             };
             Ok(Passage { document: Some(document), ..passage })
         })
     }
 
-    fn project(&self, source: &str, main: Option<&Path>) -> Result<Document> {
-        let load = |path: &str| {
-            let file = main.and_then(|main| below(main, path));
-            file.map(|file| Input::open(&file, self.options)?.one_passage()).transpose()
+    fn project(&self, source: &str, syntax: Syntax, main: Option<&Path>) -> Result<Document> {
+        let mut load = |path: &str| match main.and_then(|main| below(main, path)) {
+            None => Ok(None),
+            Some(file) if self.shared.is_some() && self.taken.contains(&file) => Ok(Some(String::new())),
+            Some(file) => Input::open(&file, self.options)
+                .and_then(Input::one_passage)
+                .map(Some)
+                .map_err(|fault| fault.to_string()),
         };
-        Ok(Document::read_project(source, load)?)
+        let alone = latex::Settings::default();
+        Ok(Document::read_with(source, syntax, self.shared.as_ref().unwrap_or(&alone), Some(&mut load))?)
     }
 }
 
@@ -103,11 +120,17 @@ fn below(main: &Path, included: &str) -> Option<PathBuf> {
 
 /// What a user must know of how a document was read.
 pub fn warnings(passage: &Passage) -> Vec<String> {
-    let Some(document) = &passage.document else { return Vec::new() };
-    let missing =
-        |path| format!("the included file {path} is left out, as it is not in the main file's folder or below it");
-    let lacks_prose = !document.has_prose() && document.files.len() == 1;
-    let no_prose = lacks_prose.then(|| format!("no prose was found in it, read as {}", document.syntax.name()));
-    let warnings = document.missing.iter().map(missing).chain(no_prose);
-    warnings.map(|warning| format!("{}: {warning}", passage.place)).collect()
+    let empty = passage.document.iter().filter(|document| !document.has_prose());
+    let empty = empty
+        .map(|document| format!("{}: no prose was found in it, read as {}", passage.place, document.syntax.name()));
+    missing_files(passage).chain(empty).collect()
+}
+
+pub fn missing_files(passage: &Passage) -> impl Iterator<Item = String> {
+    passage.document.iter().flat_map(|document| &document.missing).map(|path| {
+        format!(
+            "{}: the included file {path} is left out, as it is not in the main file's folder or below it",
+            passage.place
+        )
+    })
 }

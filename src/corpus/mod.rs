@@ -10,6 +10,7 @@ mod folder;
 mod format;
 #[cfg(feature = "cli")]
 pub mod harvest;
+mod in_prose;
 mod input;
 mod json;
 mod labels;
@@ -23,6 +24,8 @@ mod raw;
 mod read;
 mod separator;
 mod standoff;
+#[cfg(feature = "cli")]
+pub mod stream;
 mod table;
 mod tags;
 mod terms;

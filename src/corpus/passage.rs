@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
-use definienda_prose::document::{Document, Syntax};
+use definienda_prose::document::{Document, SourceFile, Syntax};
+use definienda_prose::read::latex;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -21,6 +23,9 @@ pub const EMPHASIS: &str = "emphasis";
 
 /// The field that names the markup of a row's text, so that the row is read as its file was.
 pub const SYNTAX: &str = "syntax";
+
+/// The field with the declarations that a row of LaTeX takes from the other files of its project.
+const PREAMBLE: &str = "preamble";
 
 pub type Passages = Box<dyn Iterator<Item = Result<Passage>>>;
 
@@ -89,7 +94,10 @@ impl Passage {
             (Some(document), _) => return Ok(document.clone()),
             (None, Syntax::Text) => Document::plain(&self.text, self.emphasis.clone()),
             (None, syntax) => {
-                Document::read(&self.text, syntax).map_err(|fault| Error::from(fault).in_file(&self.place))?
+                let preamble = self.fields.get(PREAMBLE).and_then(|text| serde_json::from_str(text.get()).ok());
+                let settings = latex::Settings { preamble: preamble.unwrap_or_default(), ..Default::default() };
+                let document = Document::read_with(&self.text, syntax, &settings, None);
+                document.map_err(|fault| Error::from(fault).in_file(&self.place))?
             }
         }))
     }
@@ -98,6 +106,21 @@ impl Passage {
     pub fn record_syntax(&mut self) {
         if self.syntax != Syntax::Text {
             self.fields.entry(SYNTAX.into()).or_insert_with(|| field(self.syntax.name()));
+        }
+    }
+
+    /// Says in a field what its file needs to be read again without the rest of its project.
+    pub fn record_preamble(&mut self, file: &SourceFile) {
+        if !file.preamble.is_empty() {
+            self.fields.insert(PREAMBLE.into(), field(&file.preamble));
+        }
+    }
+
+    /// What messages call one of its document's files.
+    pub fn place_of(&self, file: &SourceFile) -> String {
+        match file.path.as_str() {
+            "" => self.place.clone(),
+            path => Path::new(&self.place).with_file_name(path).display().to_string(),
         }
     }
 

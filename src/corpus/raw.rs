@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::path::Path;
 
 use definienda_prose::document::{Block, Syntax};
+use definienda_prose::paragraphs::paragraphs;
 use definienda_prose::slices::range_of;
 
-use super::input::{Input, files_in, has_extension, line_counter, lines, place};
-use super::offsets::trimmed;
+use super::input::{Input, files_in, has_extension, line_counter, place};
 use super::passage::Fields;
 use super::read::{format_of_content, open, read};
 use super::{Format, Options, Passage, Wanted};
@@ -49,7 +49,7 @@ fn read_file(path: &Path, options: &Options) -> Result<Vec<Passage>> {
             let passage = |range: Range<usize>| {
                 Passage::row(&place(&name, line_of(range.start)), text[range].to_owned(), Fields::new())
             };
-            Ok(paragraphs(&text).into_iter().filter_map(|range| trimmed(&text, range)).map(passage).collect())
+            Ok(limited_paragraphs(&text).into_iter().map(passage).collect())
         }
         format => {
             let mut passages = Vec::new();
@@ -74,23 +74,19 @@ fn blocks(passage: &Passage) -> Result<Vec<Passage>> {
     Ok(blocks.map(row).collect())
 }
 
-fn paragraphs(text: &str) -> Vec<Range<usize>> {
-    let (mut paragraphs, mut is_open) = (Vec::<Range<usize>>::new(), false);
-    for (_, mut line) in lines(text) {
-        is_open &= !line.trim().is_empty();
-        while !line.trim_start().is_empty() {
-            let most = &line[..line.floor_char_boundary(PARAGRAPH_LIMIT)];
-            let space = most.rfind(' ').filter(|_| most.len() < line.len());
-            let (part, rest) = line.split_at(space.map_or(most.len(), |space| space + 1));
-            let part = range_of(part, text);
-            match paragraphs.last_mut() {
-                Some(last) if is_open && part.end - last.start <= PARAGRAPH_LIMIT => last.end = part.end,
-                _ => paragraphs.push(part),
-            }
-            (line, is_open) = (rest, true);
+/// One that is too long is cut at the end of a line, or else at a space, or else anywhere.
+fn limited_paragraphs(text: &str) -> Vec<Range<usize>> {
+    let mut parts = Vec::new();
+    for mut rest in paragraphs(text).into_iter().map(|range| &text[range]) {
+        while !rest.is_empty() {
+            let most = &rest[..rest.floor_char_boundary(PARAGRAPH_LIMIT)];
+            let space = || most.rfind(['\n', '\r']).or_else(|| most.rfind(' '));
+            let part = &most[..(most.len() < rest.len()).then(space).flatten().unwrap_or(most.len())];
+            parts.push(range_of(part.trim_end(), text));
+            rest = rest[part.len()..].trim_start();
         }
     }
-    paragraphs
+    parts
 }
 
 #[cfg(test)]
@@ -99,13 +95,14 @@ mod tests {
 
     #[test]
     fn paragraphs_end_at_empty_lines_or_else_at_the_limit() {
-        let texts = |text: &str| Vec::from_iter(paragraphs(text).into_iter().map(|range| text[range].to_owned()));
+        let texts =
+            |text: &str| Vec::from_iter(limited_paragraphs(text).into_iter().map(|range| text[range].to_owned()));
         assert_eq!(texts("\none\r\ntwo\r\n \r\nthree"), ["one\r\ntwo", "three"]);
         for unit in ["a sentence on a line\n", "één ", "é"] {
             let text = unit.repeat(PARAGRAPH_LIMIT);
             let parts = texts(&text);
             assert!(parts.iter().all(|part| part.len() <= PARAGRAPH_LIMIT && part.starts_with(&unit[..2])));
-            assert_eq!(parts.concat().replace('\n', ""), text.replace('\n', ""));
+            assert_eq!(parts.concat().replace(['\n', ' '], ""), text.replace(['\n', ' '], ""));
         }
     }
 

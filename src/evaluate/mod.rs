@@ -11,7 +11,7 @@ use crate::bundle::Task;
 use crate::corpus::{Goal, Passage};
 use crate::error::{Error, Result};
 use crate::metrics::{Figures, LabelScores, TermScores};
-pub use predict::{f1, predict, tagged};
+pub use predict::{f1, predict, predict_together, related, tagged};
 
 pub struct Scores {
     /// Of spans, strictly, and of tokens. `None` if some passage has only a list of terms.

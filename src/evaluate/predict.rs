@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::iter;
-use std::path::Path;
 
 use definienda_prose::document::Document;
 
 use crate::bundle::Task;
 use crate::corpus::{self, Passage, field};
 use crate::document::Label;
-use crate::error::Result;
-use crate::infer::Predictor;
+use crate::error::{Error, Result};
 use crate::infer::documents::DocumentSpan;
+use crate::infer::{Predictor, keyphrases, labels};
 
 /// Passages that are read at a time, so that a large corpus's tokens are never all in memory.
 const CHUNK: usize = 256;
@@ -24,6 +23,31 @@ pub fn predict(passages: &[Passage], model: &Predictor) -> Result<Vec<Passage>> 
         predicted.extend(pollster::block_on(answers(chunk, model))?);
     }
     Ok(predicted)
+}
+
+/// The answers of several classifiers' vote, or of one model with a `helper` that finds the entities to relate, or the
+/// keywords that don't occur.
+pub fn predict_together(gold: &[Passage], voters: &[&Predictor], helper: Option<&Predictor>) -> Result<Vec<Passage>> {
+    match (voters, helper) {
+        ([model], None) => predict(gold, model),
+        ([model], Some(tagger)) if model.spec.task == Task::Relate => predict(&tagged(gold.to_vec(), tagger)?, model),
+        ([model], classifier) => {
+            let found = keyphrases::merged(model, classifier, &corpus::prose(gold)?, Some(0.0))?.into_iter();
+            Ok(found.map(|phrases| Passage::of_labels(phrases.into_iter().map(Label::from).collect())).collect())
+        }
+        (voters, _) => Ok(labels::vote(voters, &corpus::prose(gold)?)?.into_iter().map(Passage::of_labels).collect()),
+    }
+}
+
+/// The passage with the relations that a model finds between its spans.
+pub fn related(mut passage: Passage, model: &Predictor) -> Result<Passage> {
+    corpus::settle_empty_list(&mut passage);
+    if passage.spans.is_none() {
+        let cause = "there are no spans to relate; give them, or find them with --tagger";
+        return Err(Error::input(cause).at(&passage.place));
+    }
+    let relations = pollster::block_on(model.relate(&[passage.in_prose()?.with_spans()], None))?.pop();
+    Ok(Passage { relations, ..passage })
 }
 
 async fn answers(passages: &[Passage], model: &Predictor) -> Result<Vec<Passage>> {
@@ -41,7 +65,8 @@ async fn answers(passages: &[Passage], model: &Predictor) -> Result<Vec<Passage>
             found.map(|phrases| Passage::of_labels(phrases.into_iter().map(Label::from).collect())).collect()
         }
         Task::Relate => {
-            let found = model.relate(&Vec::from_iter(passages.iter().map(Passage::with_spans)), None).await?;
+            let prose = passages.iter().map(Passage::in_prose).collect::<Result<Vec<_>>>()?;
+            let found = model.relate(&Vec::from_iter(prose.iter().map(|passage| passage.with_spans())), None).await?;
             let related = |(passage, relations): (&Passage, _)| Passage {
                 spans: passage.spans.clone(),
                 relations: Some(relations),
@@ -63,7 +88,9 @@ pub fn tagged(passages: Vec<Passage>, tagger: &Predictor) -> Result<Vec<Passage>
     let found = pollster::block_on(find(&passages, tagger))?;
     let mut tagged = Vec::new();
     for (mut main, found) in passages.into_iter().zip(found) {
-        let included = main.document.take().map_or(Vec::new(), |document| included_files(&main, &document));
+        let document = main.document.take();
+        document.iter().for_each(|document| main.record_preamble(&document.files[0]));
+        let included = document.map_or(Vec::new(), |document| included_files(&main, &document));
         let (is_project, mut found) = (!included.is_empty(), found.into_iter().peekable());
         for (file, passage) in iter::once((0, main)).chain(included) {
             let spans = iter::from_fn(|| found.next_if(|found| found.file == file)).map(|found| found.span);
@@ -82,9 +109,11 @@ pub fn tagged(passages: Vec<Passage>, tagger: &Predictor) -> Result<Vec<Passage>
 fn included_files(main: &Passage, document: &Document) -> Vec<(usize, Passage)> {
     let passage = |&index: &usize| {
         let file = &document.files[index];
-        let place = Path::new(&main.place).with_file_name(&file.path).display().to_string();
+        let place = main.place_of(file);
         let (text, fields) = (file.source.clone(), [("id".to_owned(), field(&place))].into());
-        (index, Passage { place, text, fields, syntax: document.syntax, is_included: true, ..Passage::default() })
+        let mut passage = Passage { place, text, fields, syntax: file.syntax, is_included: true, ..Passage::default() };
+        passage.record_preamble(file);
+        (index, passage)
     };
     BTreeSet::from_iter(document.block_files()).into_iter().filter(|&&index| index > 0).map(passage).collect()
 }

@@ -56,7 +56,8 @@ impl Classifying {
 
         let (reader, labels, mut examples) = (model.reader()?, &model.spec.labels, Vec::new());
         for passage in train {
-            let windows = Vec::from_iter(reader.read(&passage.text)?.windows.into_iter().map(|window| window.ids));
+            let windows =
+                Vec::from_iter(reader.read(&passage.in_prose()?.text)?.windows.into_iter().map(|window| window.ids));
             let holds =
                 labels.iter().map(|label| passage.labels.iter().flatten().any(|own| own.label == *label)).collect();
             if windows.is_empty() {

@@ -35,7 +35,8 @@ impl Relating {
 
         let (reader, mut examples, mut unrelated) = (model.reader()?, Vec::new(), Vec::new());
         for passage in train {
-            let (text, spans) = passage.with_spans();
+            let prose = passage.in_prose()?;
+            let (text, spans) = prose.with_spans();
             let classes = classes(passage, &model.spec.labels);
             for pair in candidates(&reader, &pairing, text, spans)? {
                 match classes.get(&pair.spans) {

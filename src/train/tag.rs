@@ -49,7 +49,8 @@ impl Tagging {
     ) -> Result<Self> {
         let has_base_head = fit_head(model, splits, teacher.as_ref(), recipe, note)?;
         let unlabelled = splits.raw.iter().map(|passage| Passage { spans: None, ..passage.clone() });
-        let mut passages = [join_some(splits.train.clone(), recipe), join_some(unlabelled.collect(), recipe)].concat();
+        let mut passages =
+            [join_some(as_read(&splits.train, recipe)?, recipe), join_some(unlabelled.collect(), recipe)].concat();
 
         let distinct = passages.len();
         let has_typography = passages.iter().any(|passage| passage.emphasis.is_some());
@@ -81,7 +82,11 @@ impl Tagging {
             }));
         }
         if examples.is_empty() {
-            return Err(Error::input("no passage to train on has a word, from here to the last").at(&passages[0].place));
+            return Err(Error::input("no passage to train on has a word, from here to the last").at(&splits
+                .train
+                .first()
+                .unwrap_or_else(|| &splits.raw[0])
+                .place));
         }
         for fault in [LEFT_OUT, WIDENED] {
             let places = Vec::from_iter(unfit.iter().filter(|(own, _)| *own == fault));
@@ -155,6 +160,15 @@ impl Task for Tagging {
     fn scores_base(&self) -> bool {
         self.has_base_head
     }
+}
+
+/// Documents are learnt from as they will be read: by their prose.
+fn as_read(passages: &[Passage], recipe: &Recipe) -> Result<Vec<Passage>> {
+    let read = |passage: &Passage| match recipe.task {
+        bundle::Task::Keyphrases => Ok(vec![passage.in_prose()?.into_owned()]),
+        _ => passage.in_blocks(),
+    };
+    Ok(passages.iter().map(read).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
 pub fn read_all(reader: &Reader, spec: &Spec, passages: &[Passage], recipe: &Recipe) -> Result<Vec<Reading>> {

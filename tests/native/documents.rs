@@ -162,6 +162,56 @@ fn an_include_can_neither_leave_the_folder_nor_loop() {
 }
 
 #[test]
+fn markdown_and_restructured_text_include_only_files_below_them() {
+    let workspace = Workspace::new();
+    workspace.write("outside.md", DEFINITION);
+    workspace.write("book/index.qmd", "{{< include parts/_one.qmd >}}\n\n{{< include ../outside.md >}}");
+    workspace.write("book/parts/_one.qmd", DEFINITION);
+    workspace.write("book/notes.rst", ".. include:: parts/two.rst\n   :start-line: 1");
+    workspace.write("book/parts/two.rst", format!("{DEFINITION}\n\n{}", DEFINITION.replace("bipartite", "planar")));
+    assert_eq!(answers(&workspace, "book/notes.rst"), "book/notes.rst: book/parts/two.rst:planar");
+    assert_eq!(
+        answers(&workspace, "book"),
+        "book/index.qmd: book/parts/_one.qmd:bipartite book/notes.rst: book/parts/two.rst:bipartiteplanar"
+    );
+    workspace.run("tag --model tiny book/index.qmd").tells("the included file ../outside.md is left out");
+}
+
+#[test]
+fn the_rows_of_a_project_are_read_again_with_its_macros() {
+    let workspace = Workspace::new();
+    workspace.write("main.tex", r"\newcommand{\gone}[1]{}\begin{document}\input{one}\end{document}");
+    workspace.write("one.tex", format!(r"\gone{{{DEFINITION}}} {}", DEFINITION.replace("bipartite", "planar")));
+    workspace.write("rows.jsonl", workspace.run("tag --model tiny --format jsonl main.tex").succeeds());
+    assert_eq!(answers(&workspace, "rows.jsonl"), "main.tex: one.tex:planar");
+}
+
+#[test]
+fn a_row_with_markup_trains_the_model_that_its_prose_does() {
+    let workspace = Workspace::new();
+    let train = |name: &str, text: String, mut row: Value| {
+        let start = text.rfind("bipartite").unwrap();
+        (row["spans"], row["text"]) = (json!([{"start": start, "end": start + 9, "label": "TERM"}]), text.into());
+        workspace.write(format!("{name}.jsonl"), format!("{row}\n").repeat(4));
+        let recipe = format!("train tiny.toml --train {name}.jsonl --max-steps 2 --out {name}");
+        workspace.run(&recipe).succeeds();
+        workspace.pipe(DEFINITION, &format!("tag --model {name} --min-score 0 --format jsonl")).json()
+    };
+    let source = format!("# Graphs\n\n```\n{DEFINITION}\n```\n\n<!-- no -->\n\n{DEFINITION}");
+    let learnt = train("source", source, json!({"syntax": "markdown"}));
+    assert_eq!(learnt, train("prose", DEFINITION.into(), json!({"emphasis": []})));
+    let weights = |name: &str| {
+        Vec::from_iter(
+            workspace
+                .files(name)
+                .into_iter()
+                .filter(|(path, _)| path.extension().is_some_and(|own| own == "safetensors")),
+        )
+    };
+    assert!(!weights("source").is_empty() && weights("source") == weights("prose"));
+}
+
+#[test]
 fn a_document_without_prose_is_named() {
     let workspace = Workspace::new();
     workspace.write("code.md", format!("```\n{DEFINITION}\n```"));

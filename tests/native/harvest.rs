@@ -1,4 +1,4 @@
-//! `harvest`, on LaTeX and HTML as authors write them.
+//! `harvest`, on documents as authors write them.
 
 use proptest::prelude::*;
 use serde_json::Value;
@@ -136,9 +136,36 @@ fn a_folder_shares_its_declarations_and_outlives_a_bad_file() {
     workspace.run("harvest book/bad.tex --out other.jsonl").fails("book/bad.tex, line 2: a brace is never closed");
     workspace.run("harvest book --out book/page.html").is_wrong_usage("end its name in .jsonl");
     workspace.run("harvest book --out book/a/one.tex").is_wrong_usage("this is read as input");
-    workspace.run("harvest terms.jsonl --out other.jsonl").is_wrong_usage("only LaTeX and HTML are harvested");
+    workspace.run("harvest terms.jsonl --out other.jsonl").is_wrong_usage("only documents with markup are harvested");
     workspace.run("harvest absent --out other.jsonl").fails("absent: No such file");
     assert!(!workspace.path("other.jsonl").exists());
+}
+
+#[test]
+fn every_format_is_harvested_with_its_emphasis() {
+    let cells = r#"{"cells": [{"cell_type": "markdown", "source": "A <dfn>ring</dfn> $R$ has `mul`, *always*."}]}"#;
+    for (file, source) in [
+        ("a.md", "A {dfn}`ring` $R$ has `mul`,\n*always*."),
+        ("a.qmd", "::: {#def-ring}\n## Ring\nA **ring** $R$ has `mul`, *always*.\n:::"),
+        ("a.rst", "A :dfn:`ring` :math:`R` has :func:`~ops.mul`, *always*."),
+        ("a.ipynb", cells),
+    ] {
+        let ran = harvest(file, source, "");
+        assert_eq!(marked(&ran), ["A ⟦ring⟧ $R$ has mul, always."], "{file}");
+        assert_eq!(emphasized(&ran), ["ring", "always"], "{file}");
+    }
+}
+
+#[test]
+fn an_included_file_is_harvested_once_under_its_own_name() {
+    let workspace = Workspace::empty();
+    workspace.write("book/main.tex", r"\def\key#1{\emph{#1}}\begin{document}\input{one}\end{document}");
+    workspace.write("book/one.tex", "\n\\begin{defn}A \\key{ring} has a product.\\end{defn}");
+    for path in ["book/main.tex", "book"] {
+        let ran = workspace.run(&format!("harvest {path} --out -"));
+        assert_eq!(marked(&ran), ["A ⟦ring⟧ has a product."]);
+        assert_eq!((&ran.rows()[0]["id"], &ran.rows()[0]["line"]), (&"book/one.tex#1".into(), &2.into()));
+    }
 }
 
 const PIECES: &str = r"\emph{ { } $ $$ \[ \] \( é 𝒜 word % \ \' \verb| | [ ] \item \section{ \em \m \def\m#1{#1\m} #1 \begin{defn} \end{defn} \begin{align} \end{align} \begin{comment} \end{comment} -- \term";

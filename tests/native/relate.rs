@@ -33,6 +33,15 @@ fn relations_are_found_between_given_and_tagged_entities() {
             .succeeds()
             .ends_with("R1\tPART-OF Arg1:T1 Arg2:T2\n")
     );
+    let source = format!("The ideals of <!-- {} --> a ring form a chain. `ring`", "words apart ".repeat(300));
+    let span =
+        |start: usize, word: &str, label: &str| json!({"start": start, "end": start + word.len(), "label": label});
+    let [part, whole, code] = [source.find("ideals"), source.find("ring"), source.rfind("<!--")].map(Option::unwrap);
+    let spans = [span(code, "<!--", "THING"), span(part, "ideals", "PART"), span(whole, "ring", "THING")];
+    let row = json!({"text": source, "syntax": "markdown", "spans": spans}).to_string();
+    assert!(
+        workspace.pipe(&row, "relate --model small --from jsonl").succeeds().starts_with("ideals\tPART-OF\tring\t")
+    );
     let ran = workspace.pipe(
         "{\"text\": \"a\", \"entities\": []}\n{\"text\": \"b\"}",
         "relate --model small --from jsonl --format jsonl",

@@ -1,10 +1,6 @@
-//! The kinds of source, their names, and the reader of each.
+//! The kinds of source, and their names.
 
 use std::path::Path;
-
-use super::Block;
-use crate::error::Result;
-use crate::read;
 
 /// The markup that a document is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,17 +55,5 @@ impl Syntax {
     /// The names of all.
     pub fn names() -> impl Iterator<Item = &'static str> {
         SYNTAXES.iter().map(|row| row.1)
-    }
-
-    pub(super) fn blocks(self, source: &str) -> Result<Vec<Block>> {
-        match self {
-            Self::Text => Ok(vec![Block::verbatim(source)]),
-            Self::Markdown => read::markdown::blocks(source),
-            Self::Mdx => read::markdown::mdx_blocks(source),
-            Self::Notebook => read::notebook::blocks(source),
-            Self::Rst => Ok(read::rst::blocks(source)),
-            Self::Latex => read::latex::blocks(source),
-            Self::Html => read::html::blocks(source),
-        }
     }
 }

@@ -1,9 +1,7 @@
 //! What the names of directives and roles mean. Sphinx, MyST, Quarto, bookdown, MkDocs and Obsidian share most of them.
 
+use super::titles::role_of_first_word;
 use crate::document::BlockRole;
-
-/// What stands for a piece of code, so that the model reads one word.
-pub const CODE: &str = r"\(x\)";
 
 /// Boxes that take no title, so that what follows their name is their text.
 const ADMONITIONS: &str = "attention caution danger epigraph error highlights hint important note pull-quote seealso \
@@ -12,9 +10,15 @@ const TITLED: &str = "admonition algorithm aside assumption axiom card conjectur
     grid-item-card hypothesis lemma observation proof property proposition remark rubric sidebar tab tab-item theorem \
     topic";
 const CONTAINERS: &str = "block block2 compound container div glossary grid grid-item hlist only tab-set tabs toggle";
-const LITERAL: &str = "autosummary bibliography code code-block code-cell csv-table digraph doctest eval-rst graphviz \
-    hidden highlight image include index ipython jupyter-execute literalinclude math mermaid meta parsed-literal plot \
+const LITERAL: &str = "autosummary bibliography code code-block code-cell csv-table digraph doctest graphviz \
+    hidden highlight image index ipython jupyter-execute literalinclude math mermaid meta parsed-literal plot \
     productionlist raw role sourcecode testcleanup testcode testoutput testsetup tikz toctree todo uml";
+/// The engines of knitr and Quarto, whose chunks look like directives.
+const LANGUAGES: &str = "asy awk bash c cat cc clojure coffee comment cpp css d3 dot embed eviews exec fortran fortran95 \
+    gawk glsl go groovy haskell html java javascript js json julia kotlin latex lein lua markdown matlab maxima md mojo \
+    mysql node observable octave ojs perl php powershell psql py pyodide python r rcpp rscript ruby rust sage sas sass \
+    scala scss sed sh shinylive-python shinylive-r sql stan stata swift targets tex text ts typescript typst verbatim \
+    webr webr-r xml yaml zsh";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Directive {
@@ -22,6 +26,10 @@ pub enum Directive {
     Prose(Argument, Option<BlockRole>),
     /// Code, data, or what is not shown.
     Literal,
+    /// Stands for another file.
+    Include,
+    /// MyST's box of reStructuredText.
+    Rst,
     Unknown,
 }
 
@@ -30,6 +38,7 @@ pub enum Directive {
 pub enum Argument {
     Text,
     Title,
+    Caption,
     /// A file, a class or a signature.
     Setting,
 }
@@ -42,7 +51,9 @@ impl Directive {
                 Self::Prose(Argument::Title, Some(BlockRole::Example))
             }
             "fig" | "figure" => Self::Prose(Argument::Setting, Some(BlockRole::Caption)),
-            "list-table" | "table" => Self::Prose(Argument::Title, Some(BlockRole::Cell)),
+            "include" | "mdinclude" => Self::Include,
+            "eval-rst" => Self::Rst,
+            "list-table" | "table" => Self::Prose(Argument::Caption, Some(BlockRole::Cell)),
             "column-margin" | "margin" => Self::Prose(Argument::Title, Some(BlockRole::Note)),
             "refs" => Self::Prose(Argument::Setting, Some(BlockRole::Bibliography)),
             name if is_among(ADMONITIONS, name) => Self::Prose(Argument::Text, None),
@@ -56,6 +67,16 @@ impl Directive {
     pub fn role(self) -> Option<BlockRole> {
         if let Self::Prose(_, role) = self { role } else { None }
     }
+
+    /// Its own role, or else that of a title such as "Definition 2" or of a class.
+    pub fn role_with(self, argument: &str) -> Option<BlockRole> {
+        let is_titled = matches!(self, Self::Prose(Argument::Title | Argument::Setting, _));
+        self.role().or_else(|| role_of_first_word(argument).filter(|_| is_titled))
+    }
+}
+
+pub fn is_language(name: &str) -> bool {
+    is_among(LANGUAGES, &name.to_ascii_lowercase())
 }
 
 /// How a role shows its content.
@@ -63,6 +84,8 @@ impl Directive {
 pub enum TextRole {
     Plain,
     Emphasis,
+    /// Emphasis that marks a defined term.
+    Term,
     Math,
     Code,
     Hidden,
@@ -72,7 +95,8 @@ impl TextRole {
     pub fn named(name: &str) -> Self {
         match &*without_domain(name) {
             _ if name.starts_with("cite") || name.starts_with("footcite") => Self::Hidden,
-            "def" | "definition" | "dfn" | "emphasis" | "strong" | "title-reference" => Self::Emphasis,
+            "def" | "definition" | "dfn" => Self::Term,
+            "emphasis" | "strong" | "title-reference" => Self::Emphasis,
             "m" | "math" => Self::Math,
             name if is_among("abbr doc download guilabel index ref sc sub subscript sup superscript term u", name) => {
                 Self::Plain

@@ -2,7 +2,9 @@
 
 pub(crate) mod directives;
 pub mod html;
+pub mod includes;
 pub mod latex;
-pub mod markdown;
-pub mod notebook;
-pub mod rst;
+pub(crate) mod markdown;
+pub(crate) mod notebook;
+pub(crate) mod rst;
+pub(crate) mod titles;

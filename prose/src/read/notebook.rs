@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::markdown;
-use crate::document::Block;
+use super::includes::Content;
+use super::markdown::{self, Dialect};
 use crate::error::{Error, Result};
 use crate::mapped::Mapped;
 use crate::slices::{line_ends, range_of};
@@ -13,35 +13,35 @@ use crate::slices::{line_ends, range_of};
 /// Its values are slices of the source, and so know their place.
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 
-pub fn blocks(source: &str) -> Result<Vec<Block>> {
+pub fn read(source: &str) -> Result<Content> {
     let notebook: Object = serde_json::from_str(source.trim_start_matches('\u{feff}')).map_err(|fault| {
         Error::new(format_args!("not a notebook: {fault}")).at(format_args!("line {}", fault.line()))
     })?;
     let cells = notebook.get("cells").and_then(|cells| serde_json::from_str::<Vec<&RawValue>>(cells.get()).ok());
     let cells =
         cells.ok_or_else(|| Error::new("there is no list of `cells`, as a notebook of format 4 has").at("line 1"))?;
-    let mut blocks = Vec::new();
+    let mut content = Content::default();
     for cell in cells {
         let line = || 1 + line_ends(&source.as_bytes()[..range_of(cell.get(), source).start]);
-        blocks
-            .extend(cell_blocks(cell, source).map_err(|fault| fault.at(format_args!("line {}: in the cell", line())))?);
+        read_cell(cell, source, &mut content)
+            .map_err(|fault| fault.at(format_args!("line {}: in the cell", line())))?;
     }
-    Ok(blocks)
+    Ok(content)
 }
 
-fn cell_blocks(cell: &RawValue, source: &str) -> Result<Vec<Block>> {
+fn read_cell(cell: &RawValue, source: &str, notebook: &mut Content) -> Result<()> {
     let cell: Object = serde_json::from_str(cell.get()).unwrap_or_default();
     let field = |name: &str| cell.get(name).copied().ok_or_else(|| Error::new(format_args!("there is no `{name}`")));
     if field("cell_type")?.get() != r#""markdown""# {
-        return Ok(Vec::new());
+        return Ok(());
     }
     let (written, mut text) = (field("source")?, Mapped::default());
     for string in serde_json::from_str(written.get()).unwrap_or_else(|_| vec![written]) {
         let content = string.get().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         unescape(content.ok_or_else(|| Error::new("`source` is not a string or a list of them"))?, source, &mut text);
     }
-    let in_source = |block: Block| Block { prose: block.prose.through(&text), ..block };
-    Ok(markdown::blocks(&text.text)?.into_iter().map(in_source).collect())
+    notebook.embed(markdown::read(&text.text, Dialect::Markdown)?, &text);
+    Ok(())
 }
 
 /// `content` is that of a valid JSON string. Each escape is decoded alone, so that the text keeps its places.

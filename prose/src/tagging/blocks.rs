@@ -2,7 +2,7 @@
 
 use super::Tagger;
 use super::trust::{Contrast, Evidence, contrast, has_emphasis};
-use crate::document::{BlockRole, Document, Syntax};
+use crate::document::{Document, Syntax};
 use crate::read::html::PageText;
 use crate::text::Text;
 
@@ -29,7 +29,7 @@ impl<'a> Blocks<'a> {
                 true => document.has_typography.then(|| block.emphasis.clone()),
                 false => contrast(&block.prose.text, &block.emphasis),
             };
-            Input { index, text: &block.prose.text, emphasis, is_heading: block.role == BlockRole::Heading }
+            Input { index, text: &block.prose.text, emphasis, is_heading: !document.may_define(index) }
         });
         Self { inputs: inputs.collect(), is_vouched_for }
     }

@@ -6,7 +6,7 @@ pub mod trust;
 
 use std::ops::Range;
 
-use crate::document::{BlockRole, Document};
+use crate::document::Document;
 use crate::text::Text;
 pub use blocks::Blocks;
 pub use readings::Readings;
@@ -66,9 +66,7 @@ pub async fn tag_documents<T: Tagger>(
 pub fn in_source(document: &Document, found: impl IntoIterator<Item = (usize, Vec<Span>)>) -> Vec<(usize, Span)> {
     let mut placed = Vec::new();
     for (block, spans) in found {
-        // A heading names a topic, and defines nothing.
-        let is_heading = document.blocks[block].role == BlockRole::Heading;
-        for span in spans.into_iter().filter(|span| !(is_heading && span.label == TERM)) {
+        for span in spans.into_iter().filter(|span| span.label != TERM || document.may_define(block)) {
             let (file, range) = document.source_of(block, &span.range);
             let term = document.with_code(block, &span.range, span.term);
             placed.push((file, Span { range, term, ..span }));

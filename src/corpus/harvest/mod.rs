@@ -1,25 +1,26 @@
 //! A corpus from the marks that authors put on the terms that they define.
 
-mod html;
-mod latex;
-mod prose;
+mod paragraph;
 mod settings;
+mod verdict;
 
 use std::collections::HashSet;
 use std::mem;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use definienda_prose::read::latex::Macros;
+use definienda_prose::read::latex;
 
+use super::documents::{Documents, missing_files};
 use super::input::{Input, files_in, has_extension, place};
 use super::labels::TERM;
 use super::passage::field;
 use super::{Format, Passage};
 use crate::document::Span;
 use crate::error::{Error, ErrorKind, Result};
-use prose::{Block, Verdict};
+use paragraph::{Paragraph, paragraphs};
 pub use settings::Settings;
+use verdict::Verdict;
 
 #[derive(Default)]
 pub struct Harvest {
@@ -31,33 +32,37 @@ pub struct Harvest {
     pub repeats: usize,
     /// Paragraphs that define nothing, beyond those that were wanted.
     pub spare: usize,
-    /// Why files that were found in a folder were left out.
-    pub faults: Vec<Error>,
+    /// Which files were left out, and why.
+    pub warnings: Vec<String>,
 }
 
 pub fn harvest(paths: &[PathBuf], settings: &Settings) -> Result<Harvest> {
-    let mut harvest = Harvest::default();
-    let mut documents = Vec::new();
+    let (mut harvest, mut documents) = (Harvest::default(), Vec::new());
+    let mut latex = latex::Settings {
+        term_commands: settings.macros.clone(),
+        definition_environments: settings.environments.clone(),
+        ..latex::Settings::default()
+    };
     // A preamble is often a file of its own, so all declarations are known before any prose is read.
-    let mut macros = Macros::default();
     for path in paths {
         for (file, format) in sources(path, settings)? {
-            if format != Some(Format::Html)
-                && let Ok(source) = read(&file, settings)
+            if format.is_none_or(|format| format == Format::Latex)
+                && let Ok(source) = Input::open(&file, &settings.reading).and_then(Input::one_passage)
             {
-                macros.learn(&source);
+                latex.macros.learn(&source);
             }
-            documents.extend(format.map(|format| (file.clone(), format, path.is_dir())));
+            documents.extend(format.map(|_| (file.clone(), path.is_dir())));
             harvest.files.push(file);
         }
     }
 
-    let mut seen = HashSet::new();
-    for (file, format, is_found) in documents {
-        let name = file.display().to_string();
-        match read(&file, settings).and_then(|source| blocks(source, &name, format, &macros, settings)) {
-            Ok(blocks) => harvest.add(&name, blocks, &mut seen),
-            Err(fault) if is_found && fault.kind() != ErrorKind::Usage => harvest.faults.push(fault),
+    let (mut reader, mut seen) = (Documents::new(&harvest.files, &settings.reading).sharing(latex), HashSet::new());
+    for (file, is_found) in documents {
+        match reader.open(&file).and_then(Iterator::collect::<Result<Vec<_>>>) {
+            Ok(passages) => passages.iter().try_for_each(|passage| harvest.add_document(passage, &mut seen))?,
+            Err(fault) if is_found && fault.kind() != ErrorKind::Usage => {
+                harvest.warnings.push(format!("{fault}; the file is left out"));
+            }
             Err(fault) => return Err(fault),
         }
     }
@@ -68,7 +73,7 @@ pub fn harvest(paths: &[PathBuf], settings: &Settings) -> Result<Harvest> {
 /// The files at a path with their formats. Styles and classes have none, as they only declare.
 fn sources(path: &Path, settings: &Settings) -> Result<Vec<(PathBuf, Option<Format>)>> {
     let is_style = |file: &Path| has_extension(file, &["sty", "cls"]);
-    let is_markup = |format: &Format| matches!(format, Format::Latex | Format::Html);
+    let is_markup = |format: &Format| format.syntax().is_some() && *format != Format::Text;
     if path.is_dir() {
         let is_wanted = |format: &Format| is_markup(format) && settings.reading.from.is_none_or(|from| from == *format);
         let files = files_in(path)?.into_iter().map(|file| (Format::of_name(&file).filter(is_wanted), file));
@@ -80,18 +85,11 @@ fn sources(path: &Path, settings: &Settings) -> Result<Vec<(PathBuf, Option<Form
     path.metadata().map_err(|cause| Error::io(path, cause))?;
     let format = settings.reading.from.or_else(|| Format::of_name(path)).filter(is_markup);
     if format.is_none() && !is_style(path) {
-        return Err(Error::usage("only LaTeX and HTML are harvested; if it is either, give --from").at(path.display()));
+        return Err(
+            Error::usage("only documents with markup are harvested; if it is one, give --from").at(path.display())
+        );
     }
     Ok(vec![(path.to_owned(), format.filter(|_| !is_style(path)))])
-}
-
-fn read(file: &Path, settings: &Settings) -> Result<String> {
-    Input::open(file, &settings.reading)?.one_passage()
-}
-
-fn blocks(source: String, name: &str, format: Format, macros: &Macros, settings: &Settings) -> Result<Vec<Block>> {
-    let blocks = if format == Format::Html { html::blocks(source) } else { latex::blocks(&source, macros, settings) };
-    blocks.map_err(|fault| fault.in_file(name))
 }
 
 /// The ranges are in order and apart.
@@ -105,8 +103,21 @@ fn in_code_points(text: &str, ranges: &[Range<usize>]) -> Vec<[usize; 2]> {
 }
 
 impl Harvest {
-    fn add(&mut self, name: &str, blocks: Vec<Block>, seen: &mut HashSet<String>) {
-        let verdicts = Vec::from_iter(blocks.iter().map(Block::verdict));
+    fn add_document(&mut self, passage: &Passage, seen: &mut HashSet<String>) -> Result<()> {
+        let document = passage.document()?;
+        self.warnings.extend(missing_files(passage));
+        for (file, paragraphs) in document.files.iter().zip(paragraphs(&document)) {
+            let name = passage.place_of(file);
+            if !file.path.is_empty() && !paragraphs.is_empty() {
+                self.files.push(name.clone().into());
+            }
+            self.add(&name, paragraphs, seen);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: &str, blocks: Vec<Paragraph>, seen: &mut HashSet<String>) {
+        let verdicts = Vec::from_iter(blocks.iter().map(Paragraph::verdict));
         // Where an author marks nothing, the lack of a mark says nothing.
         if !verdicts.iter().any(|verdict| matches!(verdict, Verdict::Defines(_))) {
             self.doubtful += verdicts.iter().filter(|verdict| !matches!(verdict, Verdict::NoProse)).count();

@@ -6,7 +6,7 @@ use super::roles::Role;
 use super::text_block::{GAP, Segment, TextBlock};
 use super::tree::{NodeId, Tree};
 use crate::document::BlockRole;
-use crate::read::latex::role_of_title;
+use crate::read::titles::role_of_title;
 
 /// How many nodes of a box may come before its title.
 const TITLE_REACH: usize = 20;

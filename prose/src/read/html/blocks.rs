@@ -16,5 +16,7 @@ pub fn blocks(source: &str) -> Result<Vec<Block>> {
         }
         block
     };
-    Ok(prose.passages.iter().map(block).collect())
+    let mut blocks = Vec::from_iter(prose.passages.iter().map(block));
+    super::marks::add(&prose, &mut blocks);
+    Ok(blocks)
 }

@@ -8,6 +8,7 @@ mod font;
 pub(crate) mod formula;
 mod fragment;
 mod mirror;
+mod marks;
 mod page_text;
 mod paragraphs;
 mod roles;

@@ -4,25 +4,8 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use super::macros::Macros;
-
-const FILE_LIMIT: usize = 4096;
-const BYTE_LIMIT: usize = 256 << 20;
-/// TeX Live stops at 15.
-const DEPTH_LIMIT: usize = 32;
-
-pub struct IncludedFile {
-    /// As it was given to `load`.
-    pub path: String,
-    pub source: String,
-}
-
-/// A file that was asked for and is not there, as happens with those that come with TeX or that it generates.
-#[derive(Debug, PartialEq, Eq)]
-pub struct MissingFile {
-    pub path: String,
-    /// The file that asks for it, numbered as a block's is.
-    pub included_by: usize,
-}
+use crate::document::{SourceFile, Syntax};
+use crate::read::includes::{Budget, FILE_LIMIT, Load, folder_of, joined};
 
 /// How a command names its file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +17,8 @@ pub enum Inclusion {
     Import,
     /// The same, with a folder below the current one.
     Subimport,
+    /// Names a style without its extension.
+    Package,
 }
 
 impl Inclusion {
@@ -43,40 +28,48 @@ impl Inclusion {
             "subfile" | "subfileinclude" => Self::Subfile,
             "import" | "inputfrom" | "includefrom" => Self::Import,
             "subimport" | "subinputfrom" | "subincludefrom" => Self::Subimport,
+            "usepackage" | "RequirePackage" => Self::Package,
             _ => return None,
         })
     }
 }
 
 /// Tokens borrow from a file while more files are loaded, so each has a place that never moves.
-pub struct Arena(Vec<OnceCell<(IncludedFile, Macros)>>);
+pub struct Arena(Vec<OnceCell<(SourceFile, Macros)>>);
 
 impl Arena {
-    pub fn new() -> Self {
-        Self(Vec::from_iter((0..FILE_LIMIT).map(|_| OnceCell::new())))
+    pub fn new(is_needed: bool) -> Self {
+        Self(Vec::from_iter((0..if is_needed { FILE_LIMIT } else { 0 }).map(|_| OnceCell::new())))
     }
 
-    pub fn into_files(self) -> Vec<IncludedFile> {
+    pub fn into_files(self) -> Vec<SourceFile> {
         self.0.into_iter().map_while(OnceCell::into_inner).map(|(file, _)| file).collect()
     }
 }
 
-pub type Load<'a> = &'a mut dyn FnMut(&str) -> Result<Option<String>, String>;
-
-pub struct Files<'a> {
+pub struct Files<'a, 'f> {
     arena: &'a Arena,
-    load: Load<'a>,
-    /// The number of each file that has been loaded.
+    /// Without this, no other file is read.
+    load: Option<Load<'f>>,
+    /// The number of each file that has been loaded. The main one is 0.
     numbers: HashMap<&'a str, usize>,
-    bytes: usize,
+    budget: Budget,
     /// Those being read, outermost first, each with the folder that its paths start from.
     open: Vec<(usize, String)>,
-    pub missing: Vec<MissingFile>,
+    /// Those that were asked for and are not there, as happens with those that come with TeX or that it generates.
+    pub missing: Vec<String>,
+    /// By a file's number, what it took from other files.
+    pub preambles: HashMap<usize, String>,
 }
 
-impl<'a> Files<'a> {
-    pub fn new(arena: &'a Arena, load: Load<'a>) -> Self {
-        Self { arena, load, numbers: HashMap::new(), bytes: 0, open: Vec::new(), missing: Vec::new() }
+impl<'a, 'f> Files<'a, 'f> {
+    pub fn new(arena: &'a Arena, load: Option<Load<'f>>) -> Self {
+        let (numbers, budget, open, missing, preambles) = Default::default();
+        Self { arena, load, numbers, budget, open, missing, preambles }
+    }
+
+    pub fn is_followed(&self) -> bool {
+        self.load.is_some()
     }
 
     pub fn current(&self) -> usize {
@@ -89,11 +82,16 @@ impl<'a> Files<'a> {
         inclusion: Inclusion,
         folder: &str,
         name: &str,
-    ) -> Result<Option<&'a (IncludedFile, Macros)>, String> {
+    ) -> Result<Option<&'a (SourceFile, Macros)>, String> {
+        let Some(load) = self.load.as_mut().filter(|_| !name.is_empty()) else { return Ok(None) };
         let current = self.open.last().map_or("", |(_, folder)| folder);
         let folder = joined(if inclusion == Inclusion::Import { "" } else { current }, folder);
         // TeX tries the extension first, and an imported file may also name one from the main folder.
-        let names = if name.ends_with(".tex") { vec![name.into()] } else { vec![format!("{name}.tex"), name.into()] };
+        let names = match inclusion {
+            Inclusion::Package => vec![format!("{name}.sty")],
+            _ if name.ends_with(".tex") => vec![name.into()],
+            _ => vec![format!("{name}.tex"), name.into()],
+        };
         let may_fall_back = !folder.is_empty() && matches!(inclusion, Inclusion::Input | Inclusion::Subfile);
         let starts = [folder.as_str()].into_iter().chain(may_fall_back.then_some(""));
         let paths = Vec::from_iter(starts.flat_map(|start| names.iter().map(move |name| joined(start, name))));
@@ -105,13 +103,13 @@ impl<'a> Files<'a> {
                 Some(_) => return Ok(None),
                 None => {}
             }
-            if let Some(source) = (self.load)(path)? {
-                let own_folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-                let folder = if inclusion == Inclusion::Subfile { own_folder.to_owned() } else { folder };
-                return self.keep(IncludedFile { path: path.clone(), source }, folder).map(Some);
+            if let Some(source) = load(path)? {
+                let folder = if inclusion == Inclusion::Subfile { folder_of(path).to_owned() } else { folder };
+                let file = SourceFile { path: path.clone(), source, syntax: Syntax::Latex, ..SourceFile::default() };
+                return self.keep(file, folder).map(Some);
             }
         }
-        self.missing.push(MissingFile { path: joined(&folder, &names[0]), included_by: self.current() });
+        self.missing.extend((inclusion != Inclusion::Package).then(|| joined(&folder, &names[0])));
         Ok(None)
     }
 
@@ -119,30 +117,12 @@ impl<'a> Files<'a> {
         self.open.pop();
     }
 
-    fn keep(&mut self, file: IncludedFile, folder: String) -> Result<&'a (IncludedFile, Macros), String> {
-        self.bytes += file.source.len();
-        let place = self.arena.0.get(self.numbers.len()).ok_or(format!("more than {FILE_LIMIT} files are included"))?;
-        if self.open.len() >= DEPTH_LIMIT {
-            return Err(format!("files are included more than {DEPTH_LIMIT} deep"));
-        } else if self.bytes > BYTE_LIMIT {
-            return Err(format!("more than {} MB are included", BYTE_LIMIT >> 20));
-        }
+    fn keep(&mut self, file: SourceFile, folder: String) -> Result<&'a (SourceFile, Macros), String> {
+        self.budget.admit(&file.source, self.open.len())?;
         let macros = Macros::of(&file.source);
-        let kept = place.get_or_init(|| (file, macros));
+        let kept = self.arena.0[self.numbers.len()].get_or_init(|| (file, macros));
         self.numbers.insert(&kept.0.path, self.numbers.len() + 1);
         self.open.push((self.numbers.len(), folder));
         Ok(kept)
     }
-}
-
-/// One spelling for each path: no `.`, and `..` only at the start.
-fn joined(folder: &str, path: &str) -> String {
-    let whole = if path.starts_with('/') || folder.is_empty() { path.to_owned() } else { format!("{folder}/{path}") };
-    let mut parts = Vec::new();
-    for part in whole.split('/').filter(|part| !["", "."].contains(part)) {
-        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
-            parts.push(part);
-        }
-    }
-    format!("{}{}", if whole.starts_with('/') { "/" } else { "" }, parts.join("/"))
 }

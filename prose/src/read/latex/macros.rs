@@ -1,6 +1,8 @@
 //! The commands and environments that authors declare.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use super::acronyms::{self, Entry};
 use super::tokens::{Kind, Token, Tokens, settings, written};
@@ -16,11 +18,15 @@ const OPENING_LIMIT: usize = 1000;
 
 #[derive(Default)]
 pub struct Macros {
-    commands: HashMap<String, Macro>,
+    commands: HashMap<String, Written<Macro>>,
     /// For a theorem its heading, and for another environment the code that begins it.
-    environments: HashMap<String, String>,
-    entries: HashMap<String, Entry>,
+    environments: HashMap<String, Written<String>>,
+    entries: HashMap<String, Written<Entry>>,
+    declarations: HashSet<Arc<str>>,
 }
+
+/// With the source of its declaration.
+type Written<T> = (T, Arc<str>);
 
 pub(super) struct Macro {
     parameters: usize,
@@ -31,6 +37,8 @@ pub(super) struct Macro {
 
 pub(super) enum Declaration {
     Command(String, Macro),
+    /// A command that is not expanded.
+    Program(String, Macro),
     Environment(String, String),
     Entry(String, Entry),
     Other,
@@ -42,15 +50,25 @@ impl Macros {
         let mut tokens = Tokens::new(source);
         while let Some(token) = tokens.next() {
             // A fault is reported when the source is read as prose.
-            match token.command().map(|command| declaration(command, &mut tokens)) {
-                Some(Ok(Some(Declaration::Command(name, declared)))) => _ = self.commands.insert(name, declared),
-                Some(Ok(Some(Declaration::Environment(name, title)))) => {
-                    self.environments.insert(name, title[..title.floor_char_boundary(OPENING_LIMIT)].to_owned());
+            let Some(Ok(Some(declared))) = token.command().map(|command| declaration(command, &mut tokens)) else {
+                continue;
+            };
+            let text = Arc::<str>::from(source[token.source.start..tokens.next_position()].trim_end());
+            self.declarations.insert(text.clone());
+            match declared {
+                Declaration::Command(name, own) => _ = self.commands.insert(name, (own, text)),
+                Declaration::Environment(name, title) => {
+                    self.environments
+                        .insert(name, (title[..title.floor_char_boundary(OPENING_LIMIT)].to_owned(), text));
                 }
-                Some(Ok(Some(Declaration::Entry(key, entry)))) => _ = self.entries.insert(key, entry),
-                _ => {}
+                Declaration::Entry(key, entry) => _ = self.entries.insert(key, (entry, text)),
+                Declaration::Program(..) | Declaration::Other => {}
             }
         }
+    }
+
+    pub(super) fn has_written(&self, declaration: &str) -> bool {
+        self.declarations.contains(declaration)
     }
 
     pub(super) fn of(source: &str) -> Self {
@@ -62,20 +80,23 @@ impl Macros {
 
 /// The macros of all the files read so far, over those that the caller knows.
 pub(super) struct Declared<'a> {
-    commands: HashMap<&'a str, &'a Macro>,
-    environments: HashMap<&'a str, &'a str>,
-    entries: HashMap<&'a str, &'a Entry>,
+    commands: HashMap<&'a str, &'a Written<Macro>>,
+    environments: HashMap<&'a str, &'a Written<String>>,
+    entries: HashMap<&'a str, &'a Written<Entry>>,
     shared: &'a Macros,
+    /// The declarations that have been looked up.
+    pub consulted: RefCell<BTreeSet<Arc<str>>>,
 }
 
 impl<'a> Declared<'a> {
     pub fn over(shared: &'a Macros) -> Self {
-        Self { commands: HashMap::new(), environments: HashMap::new(), entries: HashMap::new(), shared }
+        let (commands, environments, entries, consulted) = Default::default();
+        Self { commands, environments, entries, shared, consulted }
     }
 
     pub fn add(&mut self, macros: &'a Macros) {
         self.commands.extend(macros.commands.iter().map(|(name, declared)| (name.as_str(), declared)));
-        self.environments.extend(macros.environments.iter().map(|(name, title)| (name.as_str(), title.as_str())));
+        self.environments.extend(macros.environments.iter().map(|(name, title)| (name.as_str(), title)));
         self.entries.extend(macros.entries.iter().map(|(key, entry)| (key.as_str(), entry)));
     }
 
@@ -85,15 +106,22 @@ impl<'a> Declared<'a> {
     }
 
     pub fn command(&self, name: &str) -> Option<&'a Macro> {
-        self.commands.get(name).copied().or_else(|| self.shared.commands.get(name))
+        self.consult(self.commands.get(name).copied().or_else(|| self.shared.commands.get(name)))
     }
 
     pub fn entry(&self, key: &str) -> Option<&'a Entry> {
-        self.entries.get(key).copied().or_else(|| self.shared.entries.get(key))
+        self.consult(self.entries.get(key).copied().or_else(|| self.shared.entries.get(key)))
     }
 
     pub fn environment(&self, name: &str) -> Option<&'a str> {
-        self.environments.get(name).copied().or_else(|| self.shared.environments.get(name).map(String::as_str))
+        self.consult(self.environments.get(name).copied().or_else(|| self.shared.environments.get(name)))
+            .map(String::as_str)
+    }
+
+    fn consult<T>(&self, found: Option<&'a Written<T>>) -> Option<&'a T> {
+        let (declared, text) = found?;
+        self.consulted.borrow_mut().insert(text.clone());
+        Some(declared)
     }
 }
 
@@ -155,7 +183,8 @@ impl Macro {
             Some(name) if !PROGRAMMING.iter().any(|sign| self.body.contains(sign)) => {
                 Declaration::Command(name.to_owned(), self)
             }
-            _ => Declaration::Other,
+            Some(name) => Declaration::Program(name.to_owned(), self),
+            None => Declaration::Other,
         }
     }
 

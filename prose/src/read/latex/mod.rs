@@ -4,20 +4,16 @@
 //! command is taken to print its arguments.
 
 mod acronyms;
-mod blocks;
 mod conditionals;
 mod emphasis;
 mod files;
 mod macros;
-mod paragraph;
 mod reader;
+mod settings;
 mod theorems;
 mod tokens;
 mod vocabulary;
 
-pub use blocks::{Project, blocks, blocks_of_project};
-pub use files::{IncludedFile, MissingFile};
 pub use macros::Macros;
-pub use paragraph::{Environment, Paragraph};
-pub use reader::read;
-pub(crate) use theorems::role_of_title;
+pub(crate) use reader::read;
+pub use settings::Settings;

@@ -97,6 +97,11 @@ impl<'a> Tokens<'a> {
         self.position
     }
 
+    /// Where the next token starts, if no macro has been expanded.
+    pub fn next_position(&self) -> usize {
+        self.pending.last().map_or(self.position, |token| token.source.start)
+    }
+
     pub fn put_back(&mut self, tokens: impl IntoIterator<Item = Token<'a>, IntoIter: DoubleEndedIterator>) {
         self.pending.extend(tokens.into_iter().rev());
     }

@@ -1,5 +1,7 @@
 //! What the commands and environments of LaTeX and its common packages do to prose.
 
+use crate::document::BlockRole;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Command {
     /// Prints this, and not its options nor so many arguments.
@@ -26,8 +28,10 @@ pub enum Command {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Environment {
     Formula,
-    /// Code, pictures and tables.
+    /// Code and pictures.
     NoProse,
+    /// A table or a bibliography, with so many arguments before its content.
+    List(BlockRole, usize),
     /// Is no break in a paragraph.
     Inline,
     Block,
@@ -48,7 +52,8 @@ pub fn command(name: &str) -> Option<Command> {
         "lstinputlisting" | "verbatiminput" | "VerbatimInput" | "includeonly" | "addbibresource" => Parts(1),
         "inputminted" => Parts(2),
         "printglossary" | "printglossaries" | "printacronyms" | "printbibliography" => Parts(0),
-        "glsadd" | "glslink" | "glsdisp" | "glsreset" | "glsunset" | "acused" | "includecomment" => Prints("", 1),
+        "glsadd" | "glslink" | "glsdisp" | "glsreset" | "includecomment" | "cline" | "rowcolor" | "cellcolor"
+        | "noalign" => Prints("", 1),
         "par" | "item" | "maketitle" | "tableofcontents" | "newpage" | "clearpage" => Parts(0),
         "bibitem" | "bibliography" | "bibliographystyle" | "author" | "date" | "address" | "email" | "keywords"
         | "subjclass" | "documentclass" | "usepackage" | "RequirePackage" => Parts(1),
@@ -70,6 +75,8 @@ pub fn command(name: &str) -> Option<Command> {
         | "rule"
         | "nomenclature"
         | "DeclareMathOperator"
+        | "multicolumn"
+        | "multirow"
         | "resizebox" => Prints("", 2),
         "addcontentsline" | "definecolor" => Prints("", 3),
         "footnotemark" | "hyperref" | "makebox" | "framebox" => Prints("", 0),
@@ -122,9 +129,11 @@ pub fn environment(name: &str) -> Environment {
         | "dmath" | "IEEEeqnarray" => Environment::Formula,
         "verbatim" | "Verbatim" | "BVerbatim" | "LVerbatim" | "spverbatim" | "lstlisting" | "minted" | "alltt"
         | "comment" | "filecontents" | "code" | "asy" | "picture" | "tikzpicture" | "tikzcd" | "pspicture" | "xy"
-        | "tabular" | "tabularx" | "longtable" | "tabbing" | "algorithmic" | "thebibliography" | "theindex" => {
-            Environment::NoProse
-        }
+        | "tabbing" | "algorithmic" | "theindex" => Environment::NoProse,
+        "tabular" if name.ends_with('*') => Environment::List(BlockRole::Cell, 2),
+        "tabularx" | "tabulary" | "xltabular" => Environment::List(BlockRole::Cell, 2),
+        "tabular" | "longtable" | "supertabular" | "tblr" => Environment::List(BlockRole::Cell, 1),
+        "thebibliography" => Environment::List(BlockRole::Bibliography, 1),
         "subequations" | "em" | "sloppypar" | "small" | "footnotesize" => Environment::Inline,
         _ => Environment::Block,
     }

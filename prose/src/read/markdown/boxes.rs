@@ -5,9 +5,12 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::Dialect;
-use crate::document::BlockRole;
+use crate::document::{BlockRole, Syntax};
 use crate::mapped::Mapped;
-use crate::read::directives::{Argument, Directive, is_name_character};
+use crate::read::directives::{Argument, Directive, is_language, is_name_character};
+use crate::read::includes::{Content, Include};
+use crate::read::rst;
+use crate::read::titles::role_of_first_word;
 use crate::slices::{leading, lines, range_of};
 
 /// Ends the paragraph before it, and prints nothing.
@@ -18,13 +21,15 @@ pub struct Rewritten {
     pub markdown: Mapped,
     /// In order: from where in the source each role holds.
     pub roles: Vec<(usize, Option<BlockRole>)>,
+    /// What is no part of the Markdown: includes, and boxes of reStructuredText.
+    pub embedded: Content,
 }
 
 pub fn rewrite(source: &str, dialect: Dialect) -> Rewritten {
     let mut writer = Writer {
         source,
         dialect,
-        done: Rewritten { markdown: Mapped::default(), roles: Vec::new() },
+        done: Rewritten { markdown: Mapped::default(), roles: Vec::new(), embedded: Content::default() },
         boxes: Vec::new(),
         state: State::BetweenBlocks,
     };
@@ -37,6 +42,9 @@ pub fn rewrite(source: &str, dialect: Dialect) -> Rewritten {
         }
         writer.put(if end.is_empty() { "" } else { "\n" }, end);
     }
+    if let State::Hidden(hidden) = writer.state {
+        writer.end_hidden(hidden, source.len());
+    }
     writer.done
 }
 
@@ -44,7 +52,8 @@ pub fn rewrite(source: &str, dialect: Dialect) -> Rewritten {
 pub fn role_of_opener(source: &str) -> Option<BlockRole> {
     let head = source[..source.floor_char_boundary(60)].trim_start_matches([' ', '\t', '>']);
     let name = ["!!! ", "??? ", "???+ ", "[!"].iter().find_map(|opener| head.strip_prefix(opener))?;
-    Directive::named(leading(name, is_name_character)).role()
+    let (name, title) = name.split_at(leading(name, is_name_character).len());
+    Directive::named(name).role().or_else(|| role_of_first_word(lines(title).next()?.0))
 }
 
 #[derive(Clone, Copy)]
@@ -53,13 +62,22 @@ enum State<'a> {
     Paragraph,
     /// Up to this fence, the lines are the parser's to skip.
     Code(&'a str),
-    /// Up to this fence, the lines are left out.
-    Hidden(&'a str),
+    Hidden(Hidden<'a>),
     /// Just after a directive's name, where `:key: value` may stand.
     Options,
     YamlOptions,
     /// MDX's `import` or `export`, which an empty line ends.
     Script,
+}
+
+/// A box whose lines are left out of the Markdown, up to its fence.
+#[derive(Clone, Copy)]
+struct Hidden<'a> {
+    fence: &'a str,
+    directive: Directive,
+    argument: &'a str,
+    /// Where in the source its first line ends.
+    body: usize,
 }
 
 struct Writer<'a> {
@@ -83,7 +101,10 @@ impl<'a> Writer<'a> {
                 self.put(rest, rest);
                 if closes(text, fence) { State::BetweenBlocks } else { self.state }
             }
-            State::Hidden(fence) if closes(text, fence) => State::BetweenBlocks,
+            State::Hidden(hidden) if closes(text, hidden.fence) => {
+                self.end_hidden(hidden, range_of(line, self.source).start);
+                State::BetweenBlocks
+            }
             State::YamlOptions if text == "---" => State::BetweenBlocks,
             State::Script if text.is_empty() => State::BetweenBlocks,
             State::Hidden(_) | State::YamlOptions | State::Script => self.state,
@@ -99,7 +120,7 @@ impl<'a> Writer<'a> {
     fn block_line(&mut self, margin: &str, line: &'a str, next: &str) -> State<'a> {
         let text = line.trim_ascii_end();
         if let Some(fence) = fence(text) {
-            return self.fenced(text, fence);
+            return self.fenced(text, fence, next);
         }
         let callout = text.strip_prefix("[!").filter(|_| margin.contains('>')).and_then(|rest| rest.split_once(']'));
         if ["!!! ", "??? ", "???+ ", "=== \""].iter().any(|opener| text.starts_with(opener)) {
@@ -110,6 +131,9 @@ impl<'a> Writer<'a> {
             self.put(if next.trim_start().starts_with('>') { "# " } else { "" }, name);
             let title = title.trim_start_matches(['+', '-', ' ']);
             self.put(title, title);
+        } else if let Some(include) = self.shortcode_include(text) {
+            self.done.embedded.includes.push(include);
+            self.put(RULE, text);
         } else if text.starts_with('(') && text.ends_with(")=") || text == "+++" || text.starts_with("+++ {") {
             self.put(RULE, text);
         } else {
@@ -124,7 +148,7 @@ impl<'a> Writer<'a> {
         State::BetweenBlocks
     }
 
-    fn fenced(&mut self, line: &'a str, fence: &'a str) -> State<'a> {
+    fn fenced(&mut self, line: &'a str, fence: &'a str, next: &str) -> State<'a> {
         let (info, has_colons) = (line[fence.len()..].trim_ascii_start(), fence.starts_with(':'));
         // Pandoc closes a div with any three colons.
         let closes_box = |(open, _): &mut (&str, _)| closes(line, if open.starts_with(':') { ":::" } else { open });
@@ -133,16 +157,21 @@ impl<'a> Writer<'a> {
             return State::BetweenBlocks;
         }
         let (directive, argument) = directive(info);
-        let is_prose = matches!(directive, Directive::Prose(..));
-        if !(has_colons || is_prose && info.starts_with('{')) {
+        let is_box = match directive {
+            Directive::Literal => false,
+            Directive::Unknown => !is_chunk(info, next),
+            _ => info.starts_with('{'),
+        };
+        if !(has_colons || is_box) {
             self.put(line, line);
             return State::Code(fence);
         }
-        if directive == Directive::Literal {
+        if matches!(directive, Directive::Literal | Directive::Include | Directive::Rst) {
             self.put(RULE, fence);
-            return State::Hidden(fence);
+            return State::Hidden(Hidden { fence, directive, argument, body: range_of(line, self.source).end });
         }
-        self.boxes.push((fence, directive.role().or(self.role())));
+        let titled = info.split_once("title=").and_then(|(_, title)| role_of_first_word(title));
+        self.boxes.push((fence, directive.role_with(argument).or(titled).or(self.role())));
         match directive {
             Directive::Prose(kind @ (Argument::Text | Argument::Title), _) if !argument.is_empty() => {
                 self.done.roles.push((range_of(fence, self.source).start, self.role()));
@@ -150,9 +179,44 @@ impl<'a> Writer<'a> {
                 self.put(if kind == Argument::Text && info.starts_with('{') { "" } else { "# " }, fence);
                 self.put(argument, argument);
             }
+            Directive::Prose(Argument::Caption, _) if !argument.is_empty() => {
+                let range = range_of(argument, self.source);
+                self.done.roles.extend([(range.start, Some(BlockRole::Caption)), (range.end, self.role())]);
+                self.put(argument, argument);
+                self.put("\n", &argument[argument.len()..]);
+            }
             _ => self.put_edge(fence),
         }
         State::Options
+    }
+
+    fn end_hidden(&mut self, Hidden { fence, directive, argument, body }: Hidden, end: usize) {
+        let text = &self.source[body..end];
+        if directive == Directive::Include {
+            let at = range_of(fence, self.source).start;
+            self.done.embedded.includes.extend(Include::directive(argument, text, at, Syntax::Markdown, self.role()));
+        } else if directive == Directive::Rst {
+            let mut part = Mapped::default();
+            part.push(text, body..end);
+            self.done.embedded.embed(rst::read(text), &part);
+        }
+    }
+
+    /// Quarto's `{{< include file >}}`, or mdBook's `{{#include file}}`, which mostly names code.
+    fn shortcode_include(&self, line: &str) -> Option<Include> {
+        let inside = |opener: &str, closer: &str| {
+            line.strip_prefix(opener)?.strip_suffix(closer)?.trim().strip_prefix("include ")
+        };
+        let quarto = inside("{{<", ">}}");
+        let path = quarto.or_else(|| inside("{{#", "}}").filter(|path| path.ends_with(".md")))?;
+        Some(Include {
+            at: range_of(line, self.source).start,
+            path: path.trim().trim_matches(['"', '\'']).to_owned(),
+            syntax: Syntax::Markdown,
+            role: self.role(),
+            starts_from_main: quarto.is_some(),
+            options: Vec::new(),
+        })
     }
 
     fn role(&self) -> Option<BlockRole> {
@@ -196,6 +260,16 @@ fn directive(info: &str) -> (Directive, &str) {
         name => Directive::named(name),
     };
     (directive, argument.trim_matches([' ', ':']))
+}
+
+/// Whether a fence with an unknown name holds code. A directive has nothing but its name in its braces.
+fn is_chunk(info: &str, next: &str) -> bool {
+    let name = info.strip_prefix('{').and_then(|rest| rest.split_once('}')).map_or("", |(name, _)| name);
+    let has_chunk_option = ["#|", "//|", "%%|"].iter().any(|start| next.trim_start().starts_with(start));
+    !name.starts_with(char::is_alphabetic)
+        || !name.chars().all(is_name_character)
+        || is_language(name)
+        || has_chunk_option
 }
 
 fn is_option(line: &str) -> bool {

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::directives::CODE;
+use super::includes::Content;
 use crate::document::{Block, BlockRole};
 use crate::error::Result;
 use crate::slices::leading;
@@ -26,44 +26,39 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
 
 /// The dialects add to each other and are read as one, but for MDX, which gives braces and indentation another meaning.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Dialect {
+pub enum Dialect {
     Markdown,
     Mdx,
 }
 
-pub fn blocks(source: &str) -> Result<Vec<Block>> {
-    read(source, Dialect::Markdown)
-}
-
-pub fn mdx_blocks(source: &str) -> Result<Vec<Block>> {
-    read(source, Dialect::Mdx)
-}
-
-fn read(source: &str, dialect: Dialect) -> Result<Vec<Block>> {
-    let boxes::Rewritten { markdown, roles } = boxes::rewrite(source, dialect);
+pub fn read(source: &str, dialect: Dialect) -> Result<Content> {
+    let boxes::Rewritten { markdown, roles, embedded: mut content } = boxes::rewrite(source, dialect);
     let markdown = spans::rewrite(&markdown.text, dialect).through(&markdown);
-    let role_of_box =
-        |start: usize| boxes::role_of_opener(source.get(markdown.source_of(&(start..start + 1)).start..)?);
-    let mut blocks = parse(&markdown.text, role_of_box)?;
-    for block in &mut blocks {
-        block.prose = block.prose.through(&markdown);
-        if block.role == BlockRole::Paragraph {
-            let passed = &roles[..roles.partition_point(|&(start, _)| start <= block.start())];
-            block.role = passed.last().and_then(|&(_, role)| role).unwrap_or_default();
-        }
+    let source_at = |at: usize| source.get(markdown.source_of(&(at..at + 1)).start..).unwrap_or_default();
+    content.blocks.extend(parse(&markdown.text, source_at)?.into_iter().map(|block| block.through(&markdown)));
+    for block in content.blocks.iter_mut().filter(|block| block.role == BlockRole::Paragraph) {
+        let passed = &roles[..roles.partition_point(|&(start, _)| start <= block.start())];
+        block.role = passed.last().and_then(|&(_, role)| role).unwrap_or_default();
     }
-    blocks.sort_by_key(Block::start);
-    Ok(blocks)
+    content.blocks.sort_by_key(Block::start);
+    Ok(content)
 }
 
-/// `role_of_box` tells that of the list item or quotation which starts at a position.
-fn parse(markdown: &str, role_of_box: impl Fn(usize) -> Option<BlockRole>) -> Result<Vec<Block>> {
+/// `source_at` gives the source from a position on, as it was before it was rewritten.
+fn parse<'a>(markdown: &str, source_at: impl Fn(usize) -> &'a str) -> Result<Vec<Block>> {
     let mut reader = Reader { markdown, ..Reader::default() };
     // All HTML blocks are one page, in which each has its own place.
     let mut html = String::new();
     let mut events = Parser::new_ext(markdown, EXTENSIONS).into_offset_iter();
+    let mut has_ended_table = false;
     while let Some((event, range)) = events.next() {
+        let follows_table = mem::replace(&mut has_ended_table, event == Event::End(TagEnd::Table));
         match event {
+            // To Pandoc and Quarto, the text of a labelled image is its caption.
+            Event::Start(tag @ Tag::Image { .. }) if source_at(range.end - 1).starts_with("){#fig") => {
+                reader.open(&tag, Some(BlockRole::Caption));
+            }
+            Event::End(TagEnd::Image) => reader.close(TagEnd::Image),
             Event::Start(tag @ (Tag::CodeBlock(_) | Tag::Image { .. })) => {
                 if !is_inline(tag.to_end()) {
                     reader.end_block();
@@ -75,7 +70,10 @@ fn parse(markdown: &str, role_of_box: impl Fn(usize) -> Option<BlockRole>) -> Re
                     Tag::Heading { .. } => Some(BlockRole::Heading),
                     Tag::TableCell => Some(BlockRole::Cell),
                     Tag::FootnoteDefinition(_) => Some(BlockRole::Note),
-                    Tag::Item | Tag::BlockQuote(_) if !range.is_empty() => role_of_box(range.start),
+                    Tag::Item | Tag::BlockQuote(_) if !range.is_empty() => {
+                        boxes::role_of_opener(source_at(range.start))
+                    }
+                    Tag::Paragraph if follows_table && is_table_caption(&markdown[range]) => Some(BlockRole::Caption),
                     _ => None,
                 };
                 reader.open(&tag, role);
@@ -96,6 +94,11 @@ fn parse(markdown: &str, role_of_box: impl Fn(usize) -> Option<BlockRole>) -> Re
     Ok(reader.blocks)
 }
 
+/// As Pandoc writes it.
+fn is_table_caption(paragraph: &str) -> bool {
+    paragraph.starts_with(": ") || paragraph.starts_with("Table: ")
+}
+
 #[derive(Default)]
 struct Reader<'a> {
     markdown: &'a str,
@@ -103,8 +106,8 @@ struct Reader<'a> {
     block: Block,
     /// For each open container, the role of what lies in it, and whether that is in a list.
     containers: Vec<(BlockRole, bool)>,
-    /// Where in the block each open emphasis began.
-    emphasis: Vec<usize>,
+    /// Where in the block each open emphasis began, and whether it marks a term.
+    emphasis: Vec<(usize, bool)>,
     is_in_code: bool,
     is_in_link: bool,
     has_link: bool,
@@ -135,12 +138,15 @@ impl Reader<'_> {
     }
 
     fn inline(&mut self, event: Event, range: Range<usize>) {
-        let Block { prose, emphasis, .. } = &mut self.block;
+        let Block { prose, emphasis, stressed, terms, placeholders, .. } = &mut self.block;
         let here = prose.text.len();
         match emphasis_edge(&event) {
-            Some(Edge::Start) => self.emphasis.push(here),
+            Some(Edge::Start { is_term }) => self.emphasis.push((here, is_term)),
             Some(Edge::End) => {
-                emphasis.extend(self.emphasis.pop().filter(|&start| start < here).map(|start| start..here))
+                if let Some((start, is_term)) = self.emphasis.pop().filter(|&(start, _)| start < here) {
+                    emphasis.push(start..here);
+                    if is_term { terms } else { stressed }.push(start..here);
+                }
             }
             None => {}
         }
@@ -153,10 +159,15 @@ impl Reader<'_> {
                     "br" => prose.push("\n", range),
                     "code" | "kbd" | "samp" | "script" | "style" | "tt" => {
                         self.is_in_code = !name.starts_with('/');
-                        prose.push(if self.is_in_code { CODE } else { "" }, range);
+                        if self.is_in_code {
+                            self.block.push_code("", range);
+                        }
                     }
                     _ => {}
                 }
+            }
+            Event::Text(text) if self.is_in_code => {
+                placeholders.last_mut().into_iter().for_each(|(_, code)| *code += &text)
             }
             _ if self.is_in_code => {}
             Event::Text(text) => {
@@ -167,8 +178,9 @@ impl Reader<'_> {
                 self.has_unlinked_words |= !self.is_in_link && text.contains(char::is_alphabetic);
                 prose.push(&text, range);
             }
-            Event::InlineMath(tex) | Event::DisplayMath(tex) => prose.push(&format!(r"\({tex}\)"), range),
-            Event::Code(_) => prose.push(CODE, range),
+            Event::InlineMath(tex) => self.block.push_formula(&tex, false, range),
+            Event::DisplayMath(tex) => self.block.push_formula(&tex, true, range),
+            Event::Code(code) => self.block.push_code(&code, range),
             Event::SoftBreak | Event::HardBreak => prose.push("\n", range),
             _ => {}
         }
@@ -176,18 +188,18 @@ impl Reader<'_> {
 }
 
 enum Edge {
-    Start,
+    Start { is_term: bool },
     End,
 }
 
 fn emphasis_edge(event: &Event) -> Option<Edge> {
     match event {
-        Event::Start(Tag::Emphasis | Tag::Strong) => Some(Edge::Start),
+        Event::Start(Tag::Emphasis | Tag::Strong) => Some(Edge::Start { is_term: false }),
         Event::End(TagEnd::Emphasis | TagEnd::Strong) => Some(Edge::End),
         Event::InlineHtml(tag) => {
             let name = tag_name(tag);
             let is_emphasis = ["b", "cite", "dfn", "em", "i", "strong", "var"].contains(&name.trim_start_matches('/'));
-            is_emphasis.then(|| if name.starts_with('/') { Edge::End } else { Edge::Start })
+            is_emphasis.then(|| if name.starts_with('/') { Edge::End } else { Edge::Start { is_term: name == "dfn" } })
         }
         _ => None,
     }

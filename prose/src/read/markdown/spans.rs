@@ -151,7 +151,7 @@ impl Finder<'_> {
         }
         let attributes = attributes(after)?;
         let mut classes = attributes.split(['{', '}', ' ']).filter_map(|word| word.strip_prefix('.'));
-        let is_marked = classes.any(|class| class == "term" || TextRole::named(class) == TextRole::Emphasis);
+        let is_marked = classes.any(|class| class == "term" || TextRole::named(class) == TextRole::Term);
         let (open, close) = if is_marked { ("<dfn>", "</dfn>") } else { ("", "") };
         self.replace(opener, open);
         self.replace(at..at + 1 + attributes.len(), close)
@@ -181,7 +181,8 @@ impl Finder<'_> {
             TextRole::Hidden => (&content[..0], "", ""),
             TextRole::Math => (content.trim(), "$", "$"),
             TextRole::Plain => (link_title(content), "", ""),
-            TextRole::Emphasis => (link_title(content), "<dfn>", "</dfn>"),
+            TextRole::Emphasis => (link_title(content), "<em>", "</em>"),
+            TextRole::Term => (link_title(content), "<dfn>", "</dfn>"),
         };
         let shown = range_of(shown, self.markdown);
         self.replace(at..shown.start, open);

@@ -1,7 +1,7 @@
 //! The markup within a paragraph, which never nests: emphasis, literals, roles and references.
 
-use crate::document::Block;
-use crate::read::directives::{CODE, TextRole, is_name_character, link_title};
+use crate::document::{Block, BlockRole};
+use crate::read::directives::{TextRole, is_name_character, link_title};
 use crate::slices::{leading, range_of};
 
 /// How far an end is looked for, in bytes. It keeps time linear.
@@ -18,8 +18,10 @@ const DELIMITERS: [(&str, &str, TextRole); 7] = [
     ("[", "]_", TextRole::Hidden),
 ];
 
+/// The role is `Links` if all its words are in links.
 pub fn read(text: &str) -> Block {
     let (mut block, mut at) = (Block::default(), 0);
+    let (mut has_link, mut has_unlinked_words) = (false, false);
     while let Some(character) = text[at..].chars().next() {
         let (before, rest) = text.split_at(at);
         let may_open = !before.ends_with(char::is_alphanumeric);
@@ -33,23 +35,39 @@ pub fn read(text: &str) -> Block {
                 ('_', next) if !may_open && !next.is_some_and(char::is_alphanumeric) => (&rest[..0], 1),
                 _ => (&rest[..character.len_utf8()], character.len_utf8()),
             };
+            has_unlinked_words |= character.is_alphabetic();
             block.prose.push(shown, range_of(shown, text));
             at += length;
             continue;
         };
-        let start = block.prose.text.len();
+        let (start, written) = (block.prose.text.len(), &rest[..length]);
+        let is_link = written.ends_with('_') || written.starts_with(":doc:") || written.starts_with(":ref:");
+        *if is_link { &mut has_link } else { &mut has_unlinked_words } = true;
         match role {
-            TextRole::Code => block.prose.push(CODE, at..at + length),
-            TextRole::Math => block.prose.push(&format!(r"\({content}\)"), at..at + length),
+            TextRole::Code => block.push_code(shown_code(content, written), at..at + length),
+            TextRole::Math => block.push_formula(content, false, at..at + length),
             TextRole::Hidden => {}
-            TextRole::Plain | TextRole::Emphasis => {
+            TextRole::Plain | TextRole::Emphasis | TextRole::Term => {
                 block.prose.push(link_title(content), range_of(link_title(content), text))
             }
         }
-        block.emphasis.extend((role == TextRole::Emphasis).then_some(start..block.prose.text.len()));
+        if matches!(role, TextRole::Emphasis | TextRole::Term) {
+            let range = start..block.prose.text.len();
+            block.emphasis.push(range.clone());
+            if role == TextRole::Term { &mut block.terms } else { &mut block.stressed }.push(range);
+        }
         at += length;
     }
-    block
+    Block { role: if has_link && !has_unlinked_words { BlockRole::Links } else { BlockRole::Paragraph }, ..block }
+}
+
+/// Sphinx shows ``:class:`~package.Ring` `` as `Ring`.
+fn shown_code<'a>(content: &'a str, written: &str) -> &'a str {
+    if !written.starts_with(':') {
+        return content;
+    }
+    let title = link_title(content).trim_start_matches(['!', '.']);
+    title.strip_prefix('~').and_then(|path| path.rsplit('.').next()).unwrap_or(title)
 }
 
 /// What a text begins with: its role, its content and its whole length.

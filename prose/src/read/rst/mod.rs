@@ -7,20 +7,21 @@ mod inline;
 mod table;
 
 use super::directives::{Argument, Directive, is_name_character};
-use crate::document::{Block, BlockRole};
+use super::includes::{Content, Include};
+use crate::document::{Block, BlockRole, Syntax};
 use crate::mapped::Mapped;
 use crate::slices::{leading, lines, range_of};
 
-pub fn blocks(source: &str) -> Vec<Block> {
+pub fn read(source: &str) -> Content {
     let lines = Vec::from_iter(lines(source.trim_start_matches('\u{feff}')).map(|(line, _)| Line::new(line)));
-    let mut reader = Reader { source, lines: &lines, roles: Vec::new(), blocks: Vec::new() };
+    let mut reader = Reader { source, lines: &lines, roles: Vec::new(), blocks: Vec::new(), includes: Vec::new() };
     while let Some(line) = reader.next_if(|_| true) {
         if !line.text.is_empty() {
             reader.block(line);
         }
     }
     reader.blocks.retain(|block| !block.prose.text.trim().is_empty());
-    reader.blocks
+    Content { blocks: reader.blocks, includes: reader.includes }
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +56,7 @@ struct Reader<'a> {
     /// Each holds for what is indented by more than its number.
     roles: Vec<(usize, BlockRole)>,
     blocks: Vec<Block>,
+    includes: Vec<Include>,
 }
 
 impl<'a> Reader<'a> {
@@ -124,15 +126,23 @@ impl<'a> Reader<'a> {
     }
 
     fn directive(&mut self, directive: Directive, indent: usize, argument: Line<'a>) {
-        self.roles.extend(directive.role().map(|role| (indent, role)));
+        self.roles.extend(directive.role_with(argument.text).map(|role| (indent, role)));
         match directive {
-            Directive::Literal => return self.skip_within(indent),
+            Directive::Literal | Directive::Rst => return self.skip_within(indent),
+            Directive::Include => {
+                let path = range_of(argument.text, self.source);
+                self.skip_within(indent);
+                let end = self.lines.first().map_or(self.source.len(), |next| range_of(next.text, self.source).start);
+                let (options, role) = (&self.source[path.end..end], self.roles.last().map(|&(_, role)| role));
+                return self.includes.extend(Include::directive(argument.text, options, path.start, Syntax::Rst, role));
+            }
             _ if argument.text.is_empty() => {}
             // The lines of its body are indented by three or four, wherever the first begins.
             Directive::Prose(Argument::Text, _) => {
                 self.paragraph(Line { indent: indent + 4, ..argument }, Some(indent))
             }
             Directive::Prose(Argument::Title, _) => self.push(&[argument.text], Some(BlockRole::Heading)),
+            Directive::Prose(Argument::Caption, _) => self.push(&[argument.text], Some(BlockRole::Caption)),
             _ => {}
         }
         while let Some(option) = self.next_if(|next| next.is_within(indent) && field_marker(next.text).is_some()) {
@@ -167,8 +177,8 @@ impl<'a> Reader<'a> {
             joined.push(line, range);
         }
         let block = inline::read(&joined.text);
-        let role = role.or(self.roles.last().map(|&(_, role)| role)).unwrap_or_default();
-        self.blocks.push(Block { prose: block.prose.through(&joined), role, ..block });
+        let role = role.or(self.roles.last().map(|&(_, role)| role)).unwrap_or(block.role);
+        self.blocks.push(Block { role, ..block.through(&joined) });
     }
 }
 

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use definienda_prose::read::html::Inset;
 use definienda_prose::slices::range_of;
 
+use super::paragraph::{Paragraph, words_in};
 use crate::document::fold;
 
 /// Longer emphasis is a clause or a title.
@@ -59,24 +59,6 @@ const STRESS_WORDS: &[&str] = &[
 const DEFINING_PHRASES: &[&str] =
     &[" is called ", " are called ", "we call ", " said to be ", "we say ", "we define ", " defined as ", " known as "];
 
-#[derive(Default)]
-pub struct Block {
-    /// On one line, with formulas between dollar signs.
-    pub text: String,
-    pub line: usize,
-    /// How many it has outside formulas and code.
-    pub words: usize,
-    pub is_heading: bool,
-    /// Whether the author set it apart as a definition.
-    pub is_definition: bool,
-    /// What the author marked as a term.
-    pub terms: Vec<Range<usize>>,
-    /// What may be a term, in a definition.
-    pub stressed: Vec<Range<usize>>,
-    /// All that a reader sees in italics or bold.
-    pub emphasis: Vec<Range<usize>>,
-}
-
 pub enum Verdict {
     Defines(Vec<Range<usize>>),
     Plain,
@@ -85,7 +67,7 @@ pub enum Verdict {
     NoProse,
 }
 
-impl Block {
+impl Paragraph {
     pub fn verdict(&self) -> Verdict {
         let stressed = Vec::from_iter(self.stressed.iter().filter_map(|range| self.stressed_term(range)));
         let mut terms = Vec::from_iter(self.terms.iter().filter_map(|range| self.trimmed(range)));
@@ -97,7 +79,7 @@ impl Block {
 
         let term_words: usize = terms.iter().map(|term| words_in(&self.text[term.clone()])).sum();
         let lower = self.text.to_lowercase();
-        if self.is_heading {
+        if self.is_label {
             Verdict::NoProse
         } else if !terms.is_empty() {
             if self.words > term_words { Verdict::Defines(terms) } else { Verdict::Doubtful }
@@ -113,21 +95,6 @@ impl Block {
         }
     }
 
-    /// In order and apart, with no space at either end.
-    pub fn merged_emphasis(&self) -> Vec<Range<usize>> {
-        let mut ranges = self.emphasis.clone();
-        ranges.sort_by_key(|range| range.start);
-        ranges.dedup_by(|next, kept| {
-            let joins = next.start <= kept.end;
-            if joins {
-                kept.end = kept.end.max(next.end);
-            }
-            joins
-        });
-        let slices = ranges.into_iter().map(|range| self.text[range].trim()).filter(|slice| !slice.is_empty());
-        slices.map(|slice| range_of(slice, &self.text)).collect()
-    }
-
     /// Without the spaces and punctuation that authors include in their emphasis.
     fn trimmed(&self, range: &Range<usize>) -> Option<Range<usize>> {
         let term = self.text[range.clone()].trim_matches([' ', '.', ',', ';', ':', '!', '?', '“', '”', '"']);
@@ -138,24 +105,9 @@ impl Block {
         let term = self.trimmed(range).filter(|term| term.len() <= TERM_BYTES)?;
         let text = &self.text[term.clone()];
         let is_item = text.ends_with(')') && text.len() <= "(iii)".len();
+        let is_title = term.start == 0 && text.to_lowercase().starts_with("definition");
         let is_stress =
             STRESS_WORDS.contains(&fold(text.trim_end_matches(|sign: char| !sign.is_alphabetic())).as_str());
-        ((1..=TERM_WORDS).contains(&words_in(text)) && !is_item && !is_stress).then_some(term)
+        ((1..=TERM_WORDS).contains(&words_in(text)) && !is_item && !is_title && !is_stress).then_some(term)
     }
-}
-
-/// Counts the words outside formulas.
-pub fn words_in(text: &str) -> usize {
-    words_outside(text, Inset::find(text).map(|inset| inset.range))
-}
-
-/// `insets` are in order.
-pub fn words_outside(text: &str, insets: impl Iterator<Item = Range<usize>>) -> usize {
-    let (mut words, mut start) = (0, 0);
-    for inset in insets.chain(std::iter::once(text.len()..text.len())) {
-        let prose = text[start..inset.start].split_whitespace();
-        words += prose.filter(|word| word.contains(char::is_alphabetic)).count();
-        start = inset.end;
-    }
-    words
 }
