@@ -126,7 +126,7 @@ impl Document {
     pub fn locate(&self, ranges: impl IntoIterator<Item = Range<usize>>) -> Vec<Option<(usize, Range<usize>)>> {
         let blocks = self.blocks.iter().enumerate().filter(|&(index, _)| self.block_files[index] == 0);
         let mut segments = Vec::from_iter(
-            blocks.flat_map(|(index, block)| block.prose.segments().map(move |(text, source)| (index, text, source))),
+            blocks.flat_map(|(index, block)| block.prose.words().map(move |(text, source)| (index, text, source))),
         );
         segments.sort_by_key(|(.., source)| source.start);
         let locate = |range: Range<usize>| {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::slices::range_of;
+
 #[derive(Clone, Debug, Default)]
 pub struct Mapped {
     pub text: String,
@@ -50,9 +52,11 @@ impl Mapped {
         mapped
     }
 
-    /// Each range of the text, with the source that it came from. If they are equally long, they match byte for byte.
-    pub(super) fn segments(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
-        self.segments.iter().cloned()
+    /// Each run of the text between spaces, or each part of one, with the source that it came from. If the two are
+    /// equally long, they match byte for byte.
+    pub(super) fn words(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+        let words = self.segments.iter().flat_map(|(text, _)| self.text[text.clone()].split_whitespace());
+        words.map(|word| range_of(word, &self.text)).map(|word| (word.clone(), self.source_of(&word)))
     }
 
     fn segment(&self, position: usize) -> &(Range<usize>, Range<usize>) {

@@ -34,6 +34,8 @@ fn markup_within_a_line_of_markdown_reads_as_it_renders() {
             ("A {term}`ring <Ring>` or {dfn}`field` {cite:p}`knuth`.", "A ring or ⟨field⟩ ."),
             ("{math}`n^2` and {py:func}`len`", r"\(n^2\) and \(x\)"),
             ("A [ring]{.dfn #r}, a [**field**]{.smallcaps}, [a](b){target=\"_blank\"}", "A ⟨ring⟩, a ⟨field⟩, a"),
+            (r"(ref:a) A ring\index{ring}, see \@ref(fig:a).", "A ring, see 1."),
+            ("So\n\\begin{align}\na_1 *b* \\\\ c_1\n\\end{align}", r"So \( a_1 *b* \\ c_1 \)"),
             ("As in [[1]](#lang).", "As in [1]."),
             ("The set [0, 1] {a, b} and a==b==c", "The set [0, 1] {a, b} and a==b==c"),
             ("A ==ring== {{< var x >}} [@knuth, p. 3] by [@me](url)", "A ring by @me"),
@@ -123,6 +125,13 @@ fn restructured_text_reads_as_it_renders() {
                 ".. admonition:: Example\n\n   One\n\n.. list-table:: Two\n\n   * - a",
                 "Heading: Example / Example: One / Caption: Two / Cell: a",
             ),
+            (
+                ".. function:: no(a)\n              no(a, b)\n\n   One\n\n.. aside-box:: One two three four five",
+                "One / One two three four five",
+            ),
+            ("(1)\n   .. index::\n      no\n\n   One\n\n.. [#]\n   .. no\n\n..\u{a0}no", "One"),
+            ("* One ``a\n  + b`` two", r"One \(x\) two"),
+            ("+-----------+-------+\n| ``a | b`` | .. no |\n+-----------+-------+", r"Cell: \(x\)"),
             ("* :doc:`One <a>`\n* `Two <b>`_\n* See `three`_", "Links: One / Links: Two / See three"),
             ("- One\n  two\n- Three::\n\n    no\n\n  Four\n\n#. Five", "One two / Three: / Four / Five"),
             (

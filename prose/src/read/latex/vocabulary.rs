@@ -64,7 +64,8 @@ pub fn command(name: &str) -> Option<Command> {
         "label" | "index" | "glossary" | "thanks" | "todo" | "nocite" | "includegraphics" | "color" | "textcolor"
         | "colorbox" | "href" | "hyperlink" | "hypertarget" | "raisebox" | "scalebox" | "parbox" | "phantom"
         | "pagestyle" | "thispagestyle" | "theoremstyle" | "newcounter" | "stepcounter" | "refstepcounter"
-        | "markright" | "lstset" | "tikzset" | "xymatrix" => Prints("", 1),
+        | "markright" | "setlist" | "hypersetup" | "captionsetup" | "graphicspath" | "sisetup" | "newlength"
+        | "SweaveOpts" | "lstset" | "tikzset" | "xymatrix" => Prints("", 1),
         "hspace" | "vspace" => Prints(" ", 1),
         "setcounter"
         | "addtocounter"
@@ -75,6 +76,8 @@ pub fn command(name: &str) -> Option<Command> {
         | "rule"
         | "nomenclature"
         | "DeclareMathOperator"
+        | "setkeys"
+        | "settowidth"
         | "multicolumn"
         | "multirow"
         | "resizebox" => Prints("", 2),
@@ -129,7 +132,8 @@ pub fn environment(name: &str) -> Environment {
         | "dmath" | "IEEEeqnarray" => Environment::Formula,
         "verbatim" | "Verbatim" | "BVerbatim" | "LVerbatim" | "spverbatim" | "lstlisting" | "minted" | "alltt"
         | "comment" | "filecontents" | "code" | "asy" | "picture" | "tikzpicture" | "tikzcd" | "pspicture" | "xy"
-        | "tabbing" | "algorithmic" | "theindex" => Environment::NoProse,
+        | "tabbing" | "Highlighting" | "knitrout" | "Sinput" | "Soutput" | "Scode" | "CodeInput" | "CodeOutput"
+        | "tcblisting" | "algorithmic" | "theindex" => Environment::NoProse,
         "tabular" if name.ends_with('*') => Environment::List(BlockRole::Cell, 2),
         "tabularx" | "tabulary" | "xltabular" => Environment::List(BlockRole::Cell, 2),
         "tabular" | "longtable" | "supertabular" | "tblr" => Environment::List(BlockRole::Cell, 1),

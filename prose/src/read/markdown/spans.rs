@@ -5,6 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::{Dialect, EXTENSIONS};
+use crate::inline::{Construct, Source};
 use crate::mapped::Mapped;
 use crate::read::directives::{TextRole, is_name_character, link_title};
 use crate::slices::{leading, range_of};
@@ -14,8 +15,9 @@ const REACH: usize = 1000;
 
 /// Obsidian's, and MDX's.
 const COMMENTS: [(&str, &str); 2] = [("%%", "%%"), ("{/*", "*/}")];
-/// The shortcodes of Quarto, Hugo, mdBook and Jekyll, and Pandoc's citations.
-const UNSHOWN: [(&str, &str); 5] = [("{{<", ">}}"), ("{{%", "%}}"), ("{{#", "}}"), ("{%", "%}"), ("[@", "]")];
+/// The shortcodes of Quarto, Hugo, mdBook and Jekyll, Pandoc's citations, and bookdown's index and labels.
+const UNSHOWN: [(&str, &str); 7] =
+    [("\\index{", "}"), ("(ref:", ")"), ("{{<", ">}}"), ("{{%", "%}}"), ("{{#", "}}"), ("{%", "%}"), ("[@", "]")];
 
 enum Edit {
     Replace(&'static str),
@@ -91,7 +93,7 @@ impl Finder<'_> {
     /// Notes the edits for what starts here, and gives its end.
     fn construct(&mut self, at: usize) -> Option<usize> {
         let (before, rest) = self.markdown.split_at(at);
-        if !rest.starts_with(['%', '{', '[', ']', '^', '\\', '\n', '=', '<']) {
+        if !rest.starts_with(['%', '{', '[', ']', '^', '\\', '\n', '=', '<', '(']) {
             return None;
         }
         let near = &rest[..rest.floor_char_boundary(REACH)];
@@ -99,6 +101,8 @@ impl Finder<'_> {
             return self.replace(at..at + length, "");
         }
         match near.as_bytes() {
+            _ if near.starts_with("\\@ref(") => self.replace(at..at + near.find(')')? + 1, "1"),
+            _ if near.starts_with("\\begin{") => self.environment(at, near),
             [b'\\', escaped, ..] if escaped.is_ascii_punctuation() => Some(at + 2),
             [b'\n', b'\n', ..] => {
                 self.brackets.clear();
@@ -134,6 +138,14 @@ impl Finder<'_> {
             let is_comment = *opener != "%%" || !self.markdown[..at].ends_with(|last: char| last.is_ascii_digit());
             Some(opener.len() + inside.find(closer).filter(|_| is_comment)? + closer.len())
         })
+    }
+
+    /// LaTeX's displayed formulas, which Pandoc, MyST and Jupyter take without dollar signs.
+    fn environment(&mut self, at: usize, near: &str) -> Option<usize> {
+        let (Construct::Formula(tex), length) = Source::new(near).construct_at(0)? else { return None };
+        let tex = range_of(tex, self.markdown);
+        self.replace(at..tex.start, "$$");
+        self.replace(tex.end..at + length, "$$")
     }
 
     /// Ends a note, or a span such as `[words]{.class}`.

@@ -12,6 +12,8 @@ use crate::document::{Block, BlockRole, Syntax};
 use crate::mapped::Mapped;
 use crate::slices::{leading, lines, range_of};
 
+const SENTENCE_WORDS: usize = 5;
+
 pub fn read(source: &str) -> Content {
     let lines = Vec::from_iter(lines(source.trim_start_matches('\u{feff}')).map(|(line, _)| Line::new(line)));
     let mut reader = Reader { source, lines: &lines, roles: Vec::new(), blocks: Vec::new(), includes: Vec::new() };
@@ -66,14 +68,18 @@ impl<'a> Reader<'a> {
         while let Some(marker) = item_marker(line.text).filter(|_| item.is_some() || !self.is_underlined(line)) {
             (item, line) = (Some(line.indent), line.after(marker));
         }
-        if line.text == ".." || line.text.starts_with(".. ") {
+        if line.text.is_empty() {
+            // The item's text begins on the next line.
+        } else if is_explicit_markup(line.text) {
             self.explicit_markup(line);
         } else if line.text.starts_with(">>>") || line.text.starts_with("__ ") {
             while self.next_if(|next| !next.text.is_empty()).is_some() {}
         } else if table::is_border(line.text) {
             let (cells, length) = table::cells(line.text, self.lines.iter().map(|line| line.text));
             self.lines = &self.lines[length..];
-            cells.iter().for_each(|cell| self.push(cell, Some(BlockRole::Cell)));
+            let cells =
+                cells.into_iter().map(|cell| Vec::from_iter(cell.into_iter().filter(|line| !is_explicit_markup(line))));
+            cells.for_each(|cell| self.push(&cell, Some(BlockRole::Cell)));
         } else if self.is_underlined(line) {
             self.lines = &self.lines[1..];
             self.push(&[line.text], Some(BlockRole::Heading));
@@ -84,12 +90,14 @@ impl<'a> Reader<'a> {
 
     /// After a marker at the column `item`, any deeper line goes on with the paragraph.
     fn paragraph(&mut self, first: Line<'a>, item: Option<usize>) {
-        let goes_on = |next: Line| match item {
-            Some(indent) => next.is_within(indent) && item_marker(next.text).is_none(),
-            None => !next.text.is_empty() && next.indent == first.indent,
-        };
-        let mut lines = vec![first.text];
-        while let Some(next) = self.next_if(goes_on) {
+        let (mut lines, mut is_in_literal) = (vec![first.text], false);
+        loop {
+            is_in_literal ^= lines[lines.len() - 1].matches("``").count() % 2 == 1;
+            let goes_on = |next: Line| match item {
+                Some(indent) => next.is_within(indent) && (is_in_literal || item_marker(next.text).is_none()),
+                None => !next.text.is_empty() && next.indent == first.indent,
+            };
+            let Some(next) = self.next_if(goes_on) else { break };
             lines.push(next.text);
         }
         let last = lines.len() - 1;
@@ -117,7 +125,10 @@ impl<'a> Reader<'a> {
         if let Some(label) = label.filter(|label| !label.contains(' ')) {
             let is_note = label.starts_with(['#', '*']) || label.chars().all(|digit| digit.is_ascii_digit());
             self.roles.push((line.indent, if is_note { BlockRole::Note } else { BlockRole::Bibliography }));
-            self.paragraph(rest.after(label.len() + 2), Some(line.indent));
+            let first = rest.after(label.len() + 2);
+            if !first.text.is_empty() {
+                self.paragraph(first, Some(line.indent));
+            }
         } else if let Some(name) = name.filter(|name| name.trim_end().chars().all(is_name_character)) {
             self.directive(Directive::named(name.trim_end()), line.indent, rest.after(name.len() + 2));
         } else if !rest.text.is_empty() || self.lines.first().is_some_and(|next| !next.text.is_empty()) {
@@ -140,6 +151,17 @@ impl<'a> Reader<'a> {
             // The lines of its body are indented by three or four, wherever the first begins.
             Directive::Prose(Argument::Text, _) => {
                 self.paragraph(Line { indent: indent + 4, ..argument }, Some(indent))
+            }
+            Directive::Unknown if is_sentence(argument.text) => {
+                self.paragraph(Line { indent: indent + 4, ..argument }, Some(indent))
+            }
+            // More signatures, or the rest of this one.
+            Directive::Unknown => {
+                let is_call = argument.text.contains('(');
+                while self
+                    .next_if(|next| next.is_within(indent) && (is_call || next.indent == argument.indent))
+                    .is_some()
+                {}
             }
             Directive::Prose(Argument::Title, _) => self.push(&[argument.text], Some(BlockRole::Heading)),
             Directive::Prose(Argument::Caption, _) => self.push(&[argument.text], Some(BlockRole::Caption)),
@@ -180,6 +202,16 @@ impl<'a> Reader<'a> {
         let role = role.or(self.roles.last().map(|&(_, role)| role)).unwrap_or(block.role);
         self.blocks.push(Block { role, ..block.through(&joined) });
     }
+}
+
+fn is_explicit_markup(line: &str) -> bool {
+    line.strip_prefix("..").is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace))
+}
+
+/// Whether what follows an unknown directive's name is its text, and no signature or setting.
+fn is_sentence(argument: &str) -> bool {
+    let mut words = argument.split_whitespace().take(SENTENCE_WORDS);
+    words.clone().count() == SENTENCE_WORDS && words.all(|word| !word.contains(['(', '_', '=', '[', '<']))
 }
 
 /// A line of one sign, as lies under a title or between sections.

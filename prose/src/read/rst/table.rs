@@ -16,7 +16,7 @@ pub fn cells<'a>(top: &str, lines: impl Iterator<Item = &'a str>) -> (Vec<Vec<&'
         if line.chars().all(|sign| "+-= ".contains(sign)) {
             cells.extend(mem::take(&mut row));
         } else if top.starts_with('+') {
-            for (column, part) in line.split('|').enumerate() {
+            for (column, part) in grid_parts(line).enumerate() {
                 row.resize_with(row.len().max(column + 1), Vec::new);
                 row[column].push(part.trim());
             }
@@ -26,4 +26,14 @@ pub fn cells<'a>(top: &str, lines: impl Iterator<Item = &'a str>) -> (Vec<Vec<&'
     }
     cells.extend(row);
     (cells, length)
+}
+
+/// A bar in a literal parts no cells.
+fn grid_parts(line: &str) -> impl Iterator<Item = &str> {
+    let is_balanced = line.matches("``").count().is_multiple_of(2);
+    let (mut is_in_literal, mut last) = (false, ' ');
+    line.split(move |sign| {
+        is_in_literal ^= is_balanced && mem::replace(&mut last, sign) == '`' && sign == '`';
+        sign == '|' && !is_in_literal
+    })
 }
