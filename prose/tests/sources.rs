@@ -147,6 +147,13 @@ fn restructured_text_reads_as_it_renders() {
 }
 
 #[test]
+fn a_terminals_colour_codes_are_no_part_of_a_source() {
+    for (syntax, comment) in [(Syntax::Rst, ".. no"), (Syntax::Markdown, "<!-- no -->"), (Syntax::Latex, "% no")] {
+        check(syntax, &[(&format!("\x1b[1;32m{comment}\x1b[0m\n\nO\x1b[mne"), "One")]);
+    }
+}
+
+#[test]
 fn a_notebook_gives_its_markdown_cells_with_their_places_in_the_json() {
     let source = r##"{"cells": [
         {"cell_type": "markdown", "source": ["# One\n", "A *K\u00e4hler* \ud835\udc9c \"b\"\n", "\ud835 c"]},

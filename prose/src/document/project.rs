@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use super::{Block, BlockRole, SourceFile, Syntax};
 use crate::error::{Error, Result};
+use crate::mapped::Mapped;
 use crate::read::includes::{Budget, Content, Include, Load, Project, folder_of, joined};
 use crate::read::{html, markdown, notebook, rst, titles};
-use crate::slices::line_ends;
+use crate::slices::{colour_code, line_ends};
 
 /// Not for LaTeX, where an included file changes how the rest is read.
 pub fn read(source: &str, syntax: Syntax, load: Option<Load>) -> Result<Project> {
@@ -17,6 +18,19 @@ pub fn read(source: &str, syntax: Syntax, load: Option<Load>) -> Result<Project>
 }
 
 fn content(source: &str, syntax: Syntax) -> Result<Content> {
+    if syntax == Syntax::Text || !source.contains('\x1b') {
+        return parse(source, syntax);
+    }
+    let (mut plain, mut start, mut content) = (Mapped::default(), 0, Content::default());
+    for at in source.match_indices('\x1b').map(|(at, _)| at).chain([source.len()]) {
+        plain.push(&source[start..at], start..at);
+        start = at + colour_code(&source[at..]);
+    }
+    content.embed(parse(&plain.text, syntax)?, &plain);
+    Ok(content)
+}
+
+fn parse(source: &str, syntax: Syntax) -> Result<Content> {
     let mut content = match syntax {
         Syntax::Markdown => markdown::read(source, markdown::Dialect::Markdown)?,
         Syntax::Mdx => markdown::read(source, markdown::Dialect::Mdx)?,

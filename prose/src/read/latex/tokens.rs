@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::{Error, Result};
-use crate::slices::{leading, line_ends};
+use crate::slices::{colour_code, leading, line_ends};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -52,7 +52,14 @@ impl<'a> Iterator for Tokens<'a> {
         if let Some(token) = self.pending.pop() {
             return Some(token);
         }
-        while !self.is_verbatim && !self.is_in_address && self.source[self.position..].starts_with('%') {
+        loop {
+            let code = colour_code(&self.source[self.position..]);
+            self.position += code;
+            if code > 0 {
+                continue;
+            } else if self.is_verbatim || self.is_in_address || !self.source[self.position..].starts_with('%') {
+                break;
+            }
             let line_end = self.source[self.position..].trim_start_matches(|sign| !is_line_end(sign));
             let blank = leading(line_end, |sign| sign.is_ascii_whitespace());
             // A comment takes its line's end along, unless an empty line follows.
