@@ -47,7 +47,9 @@ KERNEL_CHECKS := target/browser/kernels-cpu.wasm target/browser/kernels-relaxed.
 
 BUNDLE := esbuild --bundle --format=esm --target=es2022 --log-level=warning
 FOR_PAGES := --minify --loader:.css=text
-CARDS := esbuild --bundle --target=es2022 $(FOR_PAGES) pkg/src/cards/main.ts
+ASSET := esbuild --bundle --target=es2022 $(FOR_PAGES)
+CARDS := $(ASSET) pkg/src/cards/main.ts
+GLOSSARY := $(ASSET) pkg/src/cards/glossary-page.ts
 
 SHIPPED_FILES := target/browser/shipped.js
 CLIENT := $(BUNDLE) pkg/src/index.ts --alias:definienda-model=./$(SHIPPED_FILES)
@@ -110,6 +112,7 @@ lint:
 	tsc --project bench
 	tsc --project pkg/src/node
 	$(CARDS) | cmp - assets/cards.js || { echo "Run make cards." >&2; exit 1; }
+	$(GLOSSARY) | cmp - assets/glossary.js || { echo "Run make cards." >&2; exit 1; }
 	eslint --max-warnings 0
 	shellcheck .ci/run models/*.sh scripts/*.sh tests/*/*.sh
 	ruff check --no-cache
@@ -155,7 +158,7 @@ site:
 	trunk --config trunk.toml --skip-version-check --log error build
 
 page: package
-	$(BUNDLE) www/main.ts --outdir=target/www \
+	$(BUNDLE) www/main.ts www/offline.ts --outdir=target/www --loader:.css=text \
 		--alias:definienda=./definienda/index.js --external:./definienda/index.js
 
 package: $(RUNTIMES:%=$(BINDINGS)/%.js) $(PROSE_BUILDS:%=$(BINDINGS)/%.js)
@@ -168,8 +171,7 @@ package: $(RUNTIMES:%=$(BINDINGS)/%.js) $(PROSE_BUILDS:%=$(BINDINGS)/%.js)
 	$(BUNDLE) node-worker=pkg/src/node/worker.ts node-copy=pkg/src/node/copy.ts --outdir=pkg/dist \
 		--platform=node
 	$(BUNDLE) pkg/src/embed.ts --outdir=pkg/dist --format=iife
-	$(BUNDLE) pkg/src/widget/main.ts --outfile=pkg/dist/widget.js $(FOR_PAGES) \
-		--alias:definienda-live=./live.js --external:./live.js
+	rolldown --config >/dev/null
 	$(BUNDLE) pkg/src/widget/live-main.ts --outfile=pkg/dist/live.js $(FOR_PAGES) \
 		--alias:definienda=./index.js --external:./index.js \
 		--define:WASM_BYTES="{\"cpu\":$$(wc -c <$(BINDINGS)/cpu_bg.wasm),\"webgpu\":$$(wc -c <$(BINDINGS)/webgpu_bg.wasm),\"prose\":$$(wc -c <$(BINDINGS)/prose_bg.wasm)}"
@@ -188,10 +190,11 @@ package: $(RUNTIMES:%=$(BINDINGS)/%.js) $(PROSE_BUILDS:%=$(BINDINGS)/%.js)
 	cp -R models/light pkg/dist/model-light
 	cp LICENSE-APACHE LICENSE-MIT pkg/dist
 
-# Checked in, because the crate embeds it and must build without Node. `make lint` finds it stale.
+# Checked in, because the crate embeds them and must build without Node. `make lint` finds them stale.
 cards:
 	@$(INSTALL) node-modules
 	$(CARDS) --log-level=warning --outfile=assets/cards.js
+	$(GLOSSARY) --log-level=warning --outfile=assets/glossary.js
 
 # Cargo keeps only the last of these builds, so it is make that knows which are up to date.
 -include $(wildcard $(BINDINGS)/*.js.d target/browser/*.wasm.d)

@@ -1,7 +1,8 @@
 // Relations as arrows between their entities, which stand in a row in the order of the text.
 
-import type { Relation, Span } from "definienda";
+import type { Relation } from "definienda";
 import { page } from "./elements.js";
+import type { Mark } from "./findings.js";
 
 /** In pixels. */
 const SLOT = 130;
@@ -16,7 +17,7 @@ function draw(tag: string, attributes: Record<string, string | number>, text = "
   return element;
 }
 
-export function showArcs(spans: Span[], relations: Relation[]): void {
+export function showArcs(spans: Mark[], relations: Relation[]): void {
   page.arcs.hidden = relations.length === 0;
   const related = new Set(relations.flatMap(({ head, tail }) => [head, tail]));
   const slots = new Map([...related].sort((a, b) => a - b).map((span, slot) => [span, slot]));

@@ -4,6 +4,7 @@ import { load, type LoadOptions, type Model } from "definienda";
 import { copy } from "./clipboard.js";
 import { create, page } from "./elements.js";
 import { DEVICE_NAMES, duration, messageOf } from "./format.js";
+import { chosenModel, device, ownModelName } from "./models.js";
 import { median, SHORT, WORKLOADS, type Workload } from "./workloads.js";
 
 const MAX_RUNS = 9;
@@ -13,7 +14,7 @@ const BUDGET_MS = 2000;
 let running: AbortController | undefined;
 
 /** Starts the benchmark, or stops it if it is running. */
-export async function toggleBenchmark(device: LoadOptions["device"]): Promise<void> {
+export async function toggleBenchmark(): Promise<void> {
   if (running) {
     running.abort();
     return;
@@ -23,12 +24,16 @@ export async function toggleBenchmark(device: LoadOptions["device"]): Promise<vo
   page.figures.hidden = false;
   page.copyFigures.hidden = true;
   page.figures.replaceChildren();
+  const model = chosenModel();
+  page.figures.createCaption().textContent = `Model: ${typeof model === "string" ? model : (ownModelName() ?? "")}`;
   page.figures.createTHead().insertRow().append(heading("Median time"));
   const body = page.figures.createTBody();
   for (const { name } of WORKLOADS) body.insertRow().append(heading(name));
 
   try {
-    if ((await measure(device, signal)) === "webgpu") await measure("cpu", signal);
+    if ((await measure({ model, device, signal })) === "webgpu") {
+      await measure({ model, device: "cpu", signal });
+    }
     page.benchmarkStatus.textContent = "Done.";
     page.copyFigures.hidden = false;
   } catch (error) {
@@ -44,15 +49,16 @@ export async function copyFigures(): Promise<void> {
     Array.from(cells, (cell) => cell.textContent).join("\t"),
   );
   page.benchmarkStatus.textContent = await copy(
-    [...lines, await describeMachine()].join("\n"),
+    [...lines, await describeMachine(), page.figures.caption?.textContent].join("\n"),
     page.figures,
   );
 }
 
 /** Adds a column for one device, and tells which it was. The page's own model stays free. */
-async function measure(wanted: LoadOptions["device"], signal: AbortSignal): Promise<string> {
+async function measure(options: LoadOptions & { signal: AbortSignal }): Promise<string> {
+  const { signal } = options;
   page.benchmarkStatus.textContent = "Loading the model…";
-  const model = await load({ device: wanted, signal });
+  const model = await load(options);
   try {
     const { device } = model;
     const [header, ...rows] = Array.from(page.figures.rows);

@@ -1,18 +1,24 @@
 // What a model makes of a text, whatever its task.
 
-import type { Model, Relation, Span, Syntax } from "definienda";
-import type { PageModel } from "../pkg/src/model.js";
+import type { GlossaryEntry, Model, Relation, Span, Syntax } from "definienda";
+import type { Draft } from "./editor.js";
+
+export type Mark = Omit<Span, "term">;
 
 export interface Item {
   text: string;
   score: number;
   /** Shown beside it, where the model has several. */
   label?: string;
+  /** Of its mark, if it has one. */
+  start?: number;
+  meaning?: string;
+  uses?: readonly (readonly [number, number])[];
 }
 
 export interface Findings {
   /** To be highlighted. */
-  spans: Span[];
+  marks: Mark[];
   relations: Relation[];
   /** What one of the items is called. */
   noun: string;
@@ -22,17 +28,24 @@ export interface Findings {
   isLabelled: boolean;
 }
 
-const NOTHING = { spans: [], relations: [], doubted: [], isLabelled: false };
+const NOTHING = { marks: [], relations: [], doubted: [], isLabelled: false };
 const MOST_DOUBTED = 12;
 
-/** `tagger` finds the entities for a model of relations. */
+interface Asking {
+  /** Finds the entities for a model of relations. */
+  tagger?: Model;
+  signal: AbortSignal;
+  /** Hears how much of the text is read, from 0 to 1. */
+  onProgress: (share: number, soFar: () => Findings) => void;
+}
+
 export async function find(
-  text: string,
+  draft: Draft,
   from: Syntax,
   model: Model,
-  tagger: Model | undefined,
-  signal: AbortSignal,
+  asking: Asking,
 ): Promise<Findings> {
+  const [{ text }, { tagger, signal }] = [draft, asking];
   switch (model.task) {
     case "classify": {
       const asItems = async (minScore?: number) =>
@@ -48,17 +61,74 @@ export async function find(
       return { ...NOTHING, noun: "keyphrase", items: await model.keyphrases(text, { signal }) };
     case "relate":
       return relate(text, model, tagger, signal);
-    default: {
-      const spans = await model.tag(text, { from, signal });
-      // Near misses are of plain text, and would come from a source's comments too.
-      const nearMisses =
-        spans.length > 0 || from !== "text" ? [] : await model.nearMisses(text, { signal });
-      const isLabelled = model.labels.length > 1;
-      const noun = model.labels.join() === "TERM" ? "defined term" : "span";
-      const [items, doubted] = [await distinct(spans, model), await distinct(nearMisses, model)];
-      return { spans, relations: [], noun, items, doubted, isLabelled };
-    }
+    default:
+      return tag(draft, from, model, asking);
   }
+}
+
+async function tag(
+  { text, emphasis: styled }: Draft,
+  from: Syntax,
+  model: Model,
+  { signal, onProgress }: Asking,
+): Promise<Findings> {
+  const findsTerms = model.labels.join() === "TERM";
+  const spans: Span[] = [];
+  const asFound = (): Findings => ({
+    ...NOTHING,
+    marks: spans,
+    noun: findsTerms ? "defined term" : "span",
+    items: distinct(spans),
+    isLabelled: model.labels.length > 1,
+  });
+  // A source has its own emphasis. What it was pasted with is an editor's colouring.
+  const isRich = from === "text" && styled.length > 0;
+  const entries = await model.glossary(text, {
+    from,
+    emphasis: isRich ? styled.map(({ start, end }) => [start, end] as const) : undefined,
+    signal,
+    onProgress: ({ done, total, spans: batch }) => {
+      for (const span of batch) spans.push(span);
+      onProgress(done / total, asFound);
+    },
+  });
+  // Near misses are of plain text, and would come from a source's comments too.
+  if (spans.length === 0 && entries.length === 0 && from === "text") {
+    return { ...asFound(), doubted: unlinked(await model.nearMisses(text, { signal })) };
+  }
+  return findsTerms ? { ...asFound(), ...chosen(text, entries, spans) } : asFound();
+}
+
+/** A glossary's terms, marked wherever the model found them defined. Its other finds are doubted. */
+function chosen(text: string, entries: GlossaryEntry[], spans: Span[]) {
+  const starts = new Set(entries.map(({ start }) => start));
+  const names = new Set(entries.map(({ term }) => term.toLowerCase()));
+  const uses = new Set(entries.flatMap(({ useRanges }) => useRanges.map(([start]) => start)));
+  const others = spans.filter(({ start }) => !starts.has(start));
+  const isKnown = ({ term, start }: Span) => names.has(term.toLowerCase()) || uses.has(start);
+  const found = new Set(spans.map(({ start }) => start));
+  const marks = entries.map(({ start, end, score }) => {
+    return { start, end, score, text: text.slice(start, end), label: "TERM" };
+  });
+  return {
+    marks: [...marks, ...others.filter(isKnown)],
+    items: entries.map(({ term, score, start, meaning, useRanges }) => {
+      return {
+        text: term,
+        score,
+        start,
+        meaning,
+        uses: useRanges.filter(([at]) => !found.has(at)),
+      };
+    }),
+    doubted: unlinked(others.filter((span) => !isKnown(span))),
+  };
+}
+
+/** As items that have no mark to lead to. */
+function unlinked(spans: Span[]): Item[] {
+  const items = distinct(spans).slice(0, MOST_DOUBTED);
+  return items.map((item) => ({ ...item, start: undefined }));
 }
 
 async function relate(
@@ -78,21 +148,16 @@ async function relate(
     label,
     score,
   }));
-  return { spans, relations, noun: "relation", items, doubted: [], isLabelled: true };
+  return { marks: spans, relations, noun: "relation", items, doubted: [], isLabelled: true };
 }
 
-/** Each term once for each label, in whatever form, in order of first appearance and with its best score. */
-async function distinct(spans: Span[], model: Model): Promise<Item[]> {
-  const blocks = spans.map(({ term }) => ({ text: term, marked: [[0, term.length] as const] }));
-  const outlines = spans.length > 1 ? await (model as PageModel).outline(blocks, []) : [];
+/** Each term once for each label, in order of first appearance and with its best score. */
+function distinct(spans: Span[]): Item[] {
   const items = new Map<string, Item>();
-  spans.forEach(({ term, label, score }, index) => {
-    const { names = [], inflected = [] } = outlines[index]?.terms[0]?.forms ?? {};
-    const [key, ...others] = [names[0] ?? term, ...inflected].map((form) => `${label}\n${form}`);
-    const known = [key, ...others].map((form) => items.get(form ?? "")).find(Boolean);
-    const item = known ?? { text: term, label, score };
-    item.score = Math.max(item.score, score);
-    items.set(key ?? "", item);
-  });
-  return [...new Set(items.values())];
+  for (const { term, label, score, start } of spans) {
+    const key = `${label}\n${term.toLowerCase()}`;
+    const item = items.get(key) ?? { text: term, label, score, start };
+    items.set(key, { ...item, score: Math.max(item.score, score) });
+  }
+  return [...items.values()];
 }

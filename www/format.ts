@@ -16,6 +16,10 @@ export function percent(score: number): string {
   return score < 0.01 ? "<1%" : `${Math.min(99, Math.round(score * 100))}%`;
 }
 
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
+
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }

@@ -1,6 +1,8 @@
 // Which model the page runs: one that ships, or a folder from the visitor's disk.
 
 import { load, type LoadOptions, type Model } from "definienda";
+import { withStorage } from "../pkg/src/storage.js";
+import { isStored } from "../pkg/src/worker/manifest.js";
 import { page } from "./elements.js";
 import { showLoading, showProgress, showReady } from "./status.js";
 
@@ -16,11 +18,26 @@ export const shippedButtons = [
   ["light", page.useLight],
 ] as const;
 
-let chosen: Choice = "default";
+/** In localStorage, if the visitor chose the light model. */
+const PREFERS_LIGHT = "definienda-demo-light";
+
+let chosen: Choice = withStorage((storage) => PREFERS_LIGHT in storage) ? "light" : "default";
+let folderName: string | undefined;
 let loading: Promise<Model> | undefined;
 let loaded: Model | undefined;
 let tagger: Model | undefined;
 let wanted = new AbortController();
+
+showChoice();
+
+export function chosenModel(): Choice {
+  return chosen;
+}
+
+/** The name of the folder, if the model is the visitor's own. */
+export function ownModelName(): string | undefined {
+  return folderName;
+}
 
 export function isLoaded(): boolean {
   return loaded !== undefined;
@@ -43,25 +60,43 @@ export function chooseModel(choice: Choice): void {
   wanted = new AbortController();
   if (loaded !== tagger) loaded?.dispose();
   loaded = loading = undefined;
-  for (const [name, button] of shippedButtons) {
-    button.setAttribute("aria-pressed", String(name === choice));
-  }
   if (typeof choice === "string") {
-    chosen = choice;
-    page.modelName.textContent = "";
+    [chosen, folderName] = [choice, undefined];
+    withStorage((storage) => {
+      if (choice === "light") storage.setItem(PREFERS_LIGHT, "");
+      else storage.removeItem(PREFERS_LIGHT);
+    });
   } else {
     chosen = choice.filter((file) => file.webkitRelativePath.split("/").length <= 2);
-    const name = choice[0]?.webkitRelativePath.split("/")[0] ?? "an empty folder";
-    page.modelName.textContent = `Model: ${name}, read from your disk`;
+    folderName = choice[0]?.webkitRelativePath.split("/")[0] ?? "an empty folder";
   }
+  showChoice();
+}
+
+/** A folder is named only once it has turned out to be a model. */
+function showChoice(): void {
+  for (const [name, button] of shippedButtons) {
+    button.setAttribute("aria-pressed", String(name === chosen));
+  }
+  page.modelName.textContent =
+    folderName && loaded ? `Model: ${folderName}, read from your disk` : "";
+}
+
+async function isOnThisDevice(choice: Choice): Promise<boolean> {
+  const folder = choice === "light" ? "model-light" : "model";
+  return (
+    typeof choice !== "string" ||
+    isStored(new URL(`definienda/${folder}/manifest.json`, import.meta.url))
+  );
 }
 
 async function loadModel(signal: AbortSignal): Promise<Model> {
-  const verb = typeof chosen === "string" ? "Downloading" : "Reading";
+  const model = chosen;
   showLoading();
+  const verb = (await isOnThisDevice(model)) ? "Opening" : "Downloading";
   try {
     loaded = await load({
-      model: chosen,
+      model,
       device,
       signal,
       onProgress: (progress) => {
@@ -72,6 +107,7 @@ async function loadModel(signal: AbortSignal): Promise<Model> {
       tagger?.dispose();
       tagger = loaded;
     }
+    showChoice();
     showReady(loaded.device);
     return loaded;
   } catch (error) {

@@ -18,18 +18,32 @@ export function showProgress({ loaded, total }: Progress, verb: string): void {
       : "Preparing the model…";
 }
 
+export function showReading(share: number): void {
+  page.loading.hidden = false;
+  page.time.textContent = "";
+  page.progress.value = share;
+  page.loadingLabel.textContent = `Reading the text: ${Math.floor(100 * share)}%`;
+}
+
 export function showReady(device: Device, milliseconds?: number): void {
   page.loading.hidden = true;
   page.device.textContent = DEVICE_NAMES[device];
   page.time.textContent = milliseconds === undefined ? "" : duration(milliseconds);
 }
 
-export function showFailure(error: unknown): void {
+/** `folder` names the visitor's own model, if that is what failed to load. */
+export function showFailure(error: unknown, folder?: string): void {
+  const code = error instanceof DefiniendaError ? error.code : undefined;
+  const isWrongFolder = folder !== undefined && code === "model";
+  const what = isWrongFolder ? `“${folder}” could not be opened` : "The model could not run";
   page.loading.hidden = true;
   page.time.textContent = "";
   page.failure.hidden = false;
-  page.failureMessage.textContent = `The model could not run: ${messageOf(error)}`;
-  page.useCpu.hidden = !(error instanceof DefiniendaError && error.code === "device");
+  page.failureMessage.textContent = `${what}: ${messageOf(error)}`;
+  page.retry.hidden = isWrongFolder;
+  page.openAnother.hidden = page.backToDefault.hidden = !isWrongFolder;
+  page.useCpu.hidden = code !== "device";
+  page.failure.scrollIntoView({ block: "nearest" });
 }
 
 export function hideFailure(): void {

@@ -2,13 +2,13 @@
 
 import init from "definienda-wasm";
 import { fetchBundle } from "../../pkg/src/worker/bundle.js";
-import { downloadManifest } from "../../pkg/src/worker/download.js";
+import { fetchManifest } from "../../pkg/src/worker/manifest.js";
 import { PAGE } from "../../www/workloads.js";
 
 async function profile(): Promise<string> {
   await init({ module_or_path: await fetch("/definienda/definienda-relaxed.wasm") });
   const url = new URL("/model/manifest.json", location.href);
-  const { loader } = await fetchBundle(url, await downloadManifest(url), () => undefined);
+  const { loader } = await fetchBundle(url, await fetchManifest(url), () => undefined);
   const tagger = await loader.finish("cpu");
   // The browser optimizes WebAssembly only once it has run for a while.
   await tagger.profile(PAGE.texts.slice(0, 20));

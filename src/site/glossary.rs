@@ -1,4 +1,4 @@
-//! The glossary page, which needs no script.
+//! The glossary page, which can be read without its script.
 
 use std::collections::HashSet;
 
@@ -31,11 +31,15 @@ pub fn html(pages: &[Page], terms: &Terms, language: &str, is_noindex: bool) -> 
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Glossary</title>
 <link rel="stylesheet" href="glossary.css">
+<script src="glossary.js"></script>
 </head>
 <body>
 <main>
 {home}<h1>Glossary</h1>
+<div id="definienda-bar">
+<div role="search"><input type="search" aria-label="Search" placeholder="Search"> <span role="status"></span></div>
 <nav aria-label="Letters">{letters}</nav>
+</div>
 {sections}</main>
 </body>
 </html>

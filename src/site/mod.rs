@@ -21,6 +21,7 @@ mod order;
 mod output;
 mod own_files;
 mod page;
+mod placeholder;
 mod plan;
 mod reader;
 mod record;
@@ -45,7 +46,7 @@ pub use event::Event;
 pub use finder::Finder;
 use folder::{Entry, Folder, Listing};
 use output::Output;
-use own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_STYLE};
+use own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_SCRIPT, GLOSSARY_STYLE};
 use plan::Plan;
 use reader::PageReader;
 pub use reader::Skip;
@@ -236,6 +237,7 @@ impl Site {
         let mut write = |name, content: &str| output.write(&Entry::named(name), content, None);
         write(CATALOG, &json)?;
         write(GLOSSARY_STYLE, include_str!("glossary.css"))?;
+        write(GLOSSARY_SCRIPT, include_str!("../../assets/glossary.js"))?;
         write(GLOSSARY, &glossary::html(&survey.pages, terms, &self.config.language, survey.is_noindex))?;
         if self.plan.has_cards() {
             write(CATALOG_SCRIPT, &catalog::script(&json))?;

@@ -2,6 +2,7 @@
 
 pub const GLOSSARY: &str = "definienda/glossary.html";
 pub const GLOSSARY_STYLE: &str = "definienda/glossary.css";
+pub const GLOSSARY_SCRIPT: &str = "definienda/glossary.js";
 pub const CATALOG: &str = "definienda/terms.json";
 pub const CATALOG_SCRIPT: &str = "definienda/terms.js";
 pub const CARDS: &str = "definienda/cards.js";

@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use super::folder::{Entry, Folder, Listing};
-use super::own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_STYLE, RECORD};
+use super::own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_SCRIPT, GLOSSARY_STYLE, RECORD};
 use super::record::{self, Record};
 use crate::error::{Error, Result};
 
@@ -29,7 +29,7 @@ impl Plan {
         let has_cards = !terms_only
             || folder.source(&script).is_file() && in_input.has(&script)?
             || folder.destination(&script).is_file() && record.has(&script)?;
-        let names = [GLOSSARY, GLOSSARY_STYLE, CATALOG]
+        let names = [GLOSSARY, GLOSSARY_STYLE, GLOSSARY_SCRIPT, CATALOG]
             .into_iter()
             .chain([CATALOG_SCRIPT, CARDS].into_iter().filter(|_| has_cards));
         let mut plan = Self {

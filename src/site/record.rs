@@ -12,8 +12,9 @@ use sha2::{Digest, Sha256};
 use super::compression::Compression;
 use super::folder::Entry;
 use super::marks;
-use super::own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_STYLE, RECORD};
+use super::own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_SCRIPT, GLOSSARY_STYLE, RECORD};
 use super::page::PAGE_LIMIT;
+use super::placeholder::is_placeholder;
 use crate::error::{Error, Result};
 
 const HEADER: &str = "definienda site wrote these files, version 1\n";
@@ -39,13 +40,14 @@ impl Record {
         Self { root: root.into(), files, is_missing: text.is_empty() && has_output }
     }
 
-    /// Whether a run wrote a file that exists. A minifier may have been over it since.
+    /// Whether a run wrote a file that exists, or it only keeps the glossary's place. A minifier may have been over it since.
     pub fn has(&self, entry: &Entry) -> Result<bool> {
         let (path, noted) = (self.root.join(&entry.path), self.files.get(&hash(entry.name.as_bytes())));
         let is_signed = || is_signed_file(entry, &self.root);
         Ok(match (noted, entry.name.as_str()) {
             (Some(noted), _) if noted == PENDING || *noted == hash_file(&path)? => true,
-            (_, GLOSSARY | CARDS | CATALOG_SCRIPT | RECORD) => is_signed(),
+            (_, GLOSSARY) => is_signed() || is_placeholder(&path),
+            (_, GLOSSARY_SCRIPT | CARDS | CATALOG_SCRIPT | RECORD) => is_signed(),
             // With its lines, it has been edited and not minified.
             (Some(_), GLOSSARY_STYLE) => {
                 is_signed() && fs::read_to_string(&path).is_ok_and(|css| css.lines().count() < 3)
@@ -87,6 +89,7 @@ pub fn is_signed(name: &str, content: &[u8]) -> bool {
     match name {
         GLOSSARY => text.replace('"', "").contains("content=definienda"),
         GLOSSARY_STYLE => text.contains("--definienda-surface"),
+        GLOSSARY_SCRIPT => text.contains("#definienda-bar"),
         CATALOG => text.starts_with(r#"{"version":1,"pages":["#),
         CATALOG_SCRIPT => text.starts_with("self.definiendaTerms="),
         CARDS => text.contains("definiendaCards"),

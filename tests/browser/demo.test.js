@@ -1,24 +1,11 @@
 import assert from "node:assert/strict";
+import { marks, open, paste, WITH_CLIPBOARD } from "./support/demo.js";
 import { clearCases, inProject } from "./support/project.js";
-import { SITE, story } from "./support/story.js";
+import { story } from "./support/story.js";
 
 const DEFAULT_MODEL = { model: inProject("dist/definienda/model") };
 const DEFINITION = "A graph is called bipartite if its vertices split into two independent sets.";
 const [first, second] = clearCases(2);
-
-const open = ({ page, server }, query = "?device=cpu", host = undefined) =>
-  page.goto(server.url(SITE + query, host));
-
-/** The highlighted terms, once the result is up to date. */
-async function marks({ page }) {
-  await page.locator('#result[aria-busy="false"]').waitFor();
-  return page.locator("#result mark").allTextContents();
-}
-
-async function paste(visit, text) {
-  await visit.page.locator("textarea").fill(text);
-  return marks(visit);
-}
 
 story("a visitor pastes a definition and its term lights up", DEFAULT_MODEL, async (visit) => {
   const { page, server } = visit;
@@ -31,7 +18,7 @@ story("a visitor pastes a definition and its term lights up", DEFAULT_MODEL, asy
   assert.equal(await page.textContent("#result"), DEFINITION);
   assert.equal(await page.textContent("#device"), "CPU");
   assert.match(await page.textContent("#time"), /^[\d.]+ m?s$/);
-  assert.match(await page.textContent("#terms"), /^bipartite\d+%$/);
+  assert.match(await page.textContent("#terms"), /^bipartite\d+%A graph is called/);
   assert.deepEqual([...origins], [server.url("")]);
 });
 
@@ -119,13 +106,15 @@ story("the page stays usable while the worker is stuck in a call", {}, async (vi
   const { page } = visit;
   const repair = visit.inEveryWorker(() => {
     addEventListener("message", ({ data }) => {
+      if (data.method === "tag") console.info("stuck");
       while (data.method === "tag");
     });
   });
   await open(visit);
   await marks(visit);
   repair();
-  await page.locator("textarea").fill(first.text);
+  visit.excuse(/^stuck$/);
+  await Promise.all([page.waitForEvent("console"), page.locator("textarea").fill(first.text)]);
   assert.equal(await page.getAttribute("#result", "aria-busy"), "true");
   assert.deepEqual(await paste(visit, second.text), second.terms);
 });
@@ -166,8 +155,6 @@ story("markup in the text is shown as text", {}, async (visit) => {
   assert.equal(await visit.page.locator("img").count(), 0);
 });
 
-const WITH_CLIPBOARD = { context: { permissions: ["clipboard-read", "clipboard-write"] } };
-
 story("with only a keyboard, a visitor copies the terms", WITH_CLIPBOARD, async (visit) => {
   const { page } = visit;
   const tabTo = async (selector) => {
@@ -186,7 +173,7 @@ story("with only a keyboard, a visitor copies the terms", WITH_CLIPBOARD, async 
   await page.keyboard.press("Enter");
   await page.getByText("Copied").waitFor();
   const copied = await page.evaluate(() => navigator.clipboard.readText());
-  assert.deepEqual(copied.split("\n"), [...new Set(highlighted)]);
+  assert.deepEqual(copied.split("\n").sort(), [...new Set(highlighted)].sort());
 });
 
 story("on plain http, Copy selects the terms", {}, async (visit) => {

@@ -86,6 +86,23 @@ story("a second visit downloads no weights", {}, async (visit) => {
   assert.equal(weightRequests(visit), 1);
 });
 
+story(
+  "a stored model stands in for a host that is down, not for one without it",
+  {},
+  async (visit) => {
+    visit.excuse(NETWORK_LOG);
+    await visit.openBlank();
+    await visit.load();
+    for (const fault of [cutOff, (response) => response.writeHead(503).end()]) {
+      const repair = visit.server.intercept(/manifest\.json/, fault);
+      await assertWorks(visit);
+      repair();
+    }
+    visit.server.intercept(/manifest\.json/, notFound);
+    assert.match((await visit.failToLoad()).message, /404/);
+  },
+);
+
 story("a damaged cache is repaired, and an old version's files are dropped", {}, async (visit) => {
   await visit.openBlank();
   await visit.load();

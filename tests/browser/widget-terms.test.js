@@ -154,7 +154,7 @@ readerStory("the keyboard reaches every definition", {}, async (reader) => {
   assert.equal(await reader.glossary.isVisible(), false);
   await page.keyboard.press("Enter");
   await reader.glossary.getByRole("link").waitFor();
-  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   assert.equal(await page.evaluate(() => getSelection().anchorNode.parentElement.id), "definition");
   const { y } = await page.locator("#definition").boundingBox();
   assert.ok(y > 0 && y < page.viewportSize().height);

@@ -20,7 +20,7 @@ fn assert_refused(site: &Site, options: &[&str], file: &str) {
 
 #[test]
 fn the_authors_files_in_our_folder_need_overwrite() {
-    for name in ["glossary.html", "glossary.css", "terms.json", "terms.js", "cards.js", "written.txt"] {
+    for name in ["glossary.html", "glossary.css", "glossary.js", "terms.json", "terms.js", "cards.js", "written.txt"] {
         let (site, name) = (Site::of(DEFINING), format!("definienda/{name}"));
         site.write(&name, r#"{"version":1,"pages":[],"terms":[]}"#);
         assert_refused(&site, &[], &name);
@@ -33,6 +33,26 @@ fn the_authors_files_in_our_folder_need_overwrite() {
     assert_refused(&site, &[], "glossary.css");
     site.mark(&[NO_MODEL, &["--overwrite"]].concat());
     assert_eq!(site.files(""), written);
+}
+
+#[test]
+fn the_glossary_replaces_an_empty_page_that_keeps_its_place() {
+    let themed = |main| page(&format!("<nav><a href=a.html>One</a></nav><main>{main}</main><footer>By me</footer>"));
+    let sphinx = r##"<section id="a"><span id="b"></span><h1>Terms<a href="#a">¶</a></h1></section>"##;
+    for empty in [String::new(), "# Glossary\n".into(), themed("<h1>Glossary</h1>\n"), themed(sphinx)] {
+        let site = Site::of(DEFINING);
+        site.write("definienda/glossary.html", empty);
+        site.mark(OUT);
+        site.mark(NO_MODEL);
+        assert_has(&site.read("definienda/glossary.html"), "sheaf");
+        assert_eq!(site.read("definienda/glossary.html"), site.read("../out/definienda/glossary.html"));
+    }
+    for own in ["<h1>Glossary</h1><p>Mine.", "<h1>Glossary</h1><img src=a.png>", "<h1>Terms</h1><div id=app></div>", ""]
+    {
+        let site = Site::of(DEFINING);
+        site.write("definienda/glossary.html", themed(own));
+        assert_refused(&site, &[], "glossary.html");
+    }
 }
 
 #[test]

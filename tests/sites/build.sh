@@ -36,7 +36,7 @@ build_mdbook() {
 build_mkdocs() {
   cp "$sites"/chapters/* docs
   add_mathjax docs
-  mkdocs build --quiet --site-dir ../plain
+  NO_MKDOCS_2_WARNING=1 mkdocs build --strict --site-dir ../plain
   copy_package docs
   mkdocs build --quiet --site-dir ../widget --config-file widget.yml
 }
@@ -44,7 +44,7 @@ build_mkdocs() {
 build_sphinx() {
   cp "$sites"/chapters/* .
   add_mathjax _static
-  sphinx-build --quiet . ../plain
+  sphinx-build --quiet --fail-on-warning . ../plain
   copy_package _static
   WIDGET=1 sphinx-build --quiet . ../widget
 }

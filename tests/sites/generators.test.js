@@ -5,16 +5,34 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe } from "node:test";
 import { pathToFileURL } from "node:url";
+import { isDark } from "../browser/support/screen.js";
 import { markedCopy, policyOf, reading } from "./reading.js";
 
 const flat = (chapter) => `${chapter}.html`;
 const nested = (chapter) => (chapter === "index" ? "" : `${chapter}/`);
 
+async function chooseNavy(page) {
+  await page.getByRole("button", { name: "Change theme" }).click();
+  await page.getByRole("menuitem", { name: "Navy" }).click();
+}
+
+async function switchToDark(page) {
+  await page.getByRole("button", { name: "Switch between dark and light" }).click();
+  await page.locator("html[data-theme=dark]").waitFor();
+}
+
 const GENERATORS = [
-  { name: "mdBook", folder: "mdbook", address: flat, formula: ".katex" },
+  { name: "mdBook", folder: "mdbook", address: flat, formula: ".katex", darken: chooseNavy },
   { name: "MkDocs Material", folder: "mkdocs", address: nested, formula: "mjx-container" },
   { name: "Sphinx", folder: "sphinx", address: flat, formula: "mjx-container" },
-  { name: "Docusaurus", folder: "docusaurus", address: nested, formula: ".katex", hydrates: true },
+  {
+    name: "Docusaurus",
+    folder: "docusaurus",
+    address: nested,
+    formula: ".katex",
+    hydrates: true,
+    darken: switchToDark,
+  },
 ];
 
 const USES = ["bipartite", "planar", "Betti posets", "bipartite", "girth"];
@@ -56,7 +74,7 @@ function describeMarked(generator) {
   reading("the glossary has every term once, with its formulas", options, async (reader) => {
     const { page, server } = reader;
     server.headers["content-security-policy"] =
-      "default-src 'none'; style-src 'self'; img-src 'self'";
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'";
     await reader.open("definienda/glossary.html");
     const terms = await page.locator("dt").allTextContents();
     for (const term of ["Betti poset", "bipartite", "Eulerian", "girth", "planar"]) {
@@ -103,6 +121,26 @@ function describeHydrating(generator) {
   });
 }
 
+function describeNavigation({ folder, address, name, hydrates, darken }) {
+  const site = () => markedCopy(folder, ...(hydrates ? ["--terms-only"] : []));
+  const context = { viewport: { width: 1400, height: 800 } };
+  const options = { site, policy: policyOf(name), context };
+
+  reading(
+    "the site's own navigation leads to the glossary, in its theme",
+    options,
+    async (reader) => {
+      const { page } = reader;
+      await reader.open(address("cycles"), hydrates ? "definienda-ui .launcher" : "body");
+      await darken?.(page);
+      await page.getByRole("link", { name: "Glossary", exact: true }).first().click();
+      await page.waitForURL(/\/any\/path\/definienda\/glossary\.html$/);
+      await page.locator("dt").first().waitFor();
+      assert.equal(await isDark(page.locator("body")), !!darken);
+    },
+  );
+}
+
 function describeWidget({ folder, address, formula, name }) {
   const policy = policyOf(name).replace("script-src 'self'", "$& 'wasm-unsafe-eval'");
   reading("the widget finds the terms by itself", { site: folder, policy }, async (reader) => {
@@ -122,6 +160,7 @@ function describeWidget({ folder, address, formula, name }) {
 for (const generator of GENERATORS) {
   describe(generator.name, () => {
     (generator.hydrates ? describeHydrating : describeMarked)(generator);
+    describeNavigation(generator);
     describeWidget(generator);
   });
 }

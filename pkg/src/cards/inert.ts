@@ -6,10 +6,12 @@ const HTML_TAGS =
   /^(p|div|[uod]l|li|d[td]|blockquote|table|t[rhd]|em|strong|[bi]|dfn|code|pre|su[bp]|br)$/;
 const DROPPED_TAGS = /^(annotation|script|style)/;
 const ATTRIBUTES =
-  /^(start|type|display(style)?|mathvariant|stretchy|fence|separator|accent(under)?|largeop|movablelimits|form|symmetric|[lr]space|m(in|ax)size|width|height|depth|voffset|linethickness|scriptlevel|columnalign|(col|column|row)span)$/;
+  /^(start|reversed|value|type|display(style)?|mathvariant|stretchy|fence|separator|accent(under)?|largeop|movablelimits|form|symmetric|[lr]space|m(in|ax)size|width|height|depth|voffset|linethickness|scriptlevel|columnalign|(col|column|row)span)$/;
+
+type Replace = (element: Element) => Node | undefined;
 
 /** Copies a node. Where `replace` gives something for an element, that stands in for it. */
-export function inertCopy(node: Node, replace?: (element: Element) => Node | undefined): Node {
+export function inertCopy(node: Node, replace?: Replace): Node {
   if (!(node instanceof Element)) return new Text(node instanceof Text ? node.data : "");
   const replacement = replace?.(node);
   if (replacement) return replacement;
@@ -30,10 +32,10 @@ export function inertCopy(node: Node, replace?: (element: Element) => Node | und
   return copy;
 }
 
-export function parseInert(html: string): DocumentFragment {
+export function parseInert(html: string, replace?: Replace): DocumentFragment {
   const template = document.createElement("template");
   template.innerHTML = html;
   const copy = new DocumentFragment();
-  for (const child of template.content.childNodes) copy.append(inertCopy(child));
+  for (const child of template.content.childNodes) copy.append(inertCopy(child, replace));
   return copy;
 }

@@ -11,6 +11,8 @@ export interface Terms {
 
 export interface Term {
   term: string;
+  /** Of its entry in the glossary page. Missing from the files of the first release. */
+  id?: string;
   /** Present when the term holds a formula. */
   html?: string;
   aliases?: string[];
@@ -37,6 +39,8 @@ export interface Definition {
   url: string;
   /** Of the page that it is on. */
   title?: string;
+  /** Present when the title holds a formula. */
+  titleHtml?: string;
   /** How many blocks it takes before and after the term's own. */
   reach?: [before: number, after: number];
   /** Whether it is in the site's own glossary, which has no place in the reading order. */
@@ -51,11 +55,14 @@ export interface Definition {
 /** A term with one of its definitions, whose `url` is absolute. */
 export interface Entry extends Omit<Term, "definitions"> {
   definition: Definition;
+  /** Of its entry in the glossary page, where a site has one. */
+  glossaryUrl?: string;
 }
 
 export function entriesOf({ definitions, ...term }: Term, termsUrl: string | URL): Entry[] {
   return definitions.map((definition) => ({
     ...term,
+    glossaryUrl: term.id && new URL(`glossary.html#${term.id}`, termsUrl).href,
     definition: { ...definition, url: inSite(definition.url, termsUrl) },
   }));
 }

@@ -1,25 +1,51 @@
 import { parseInert } from "./inert.js";
 import { type Entry, pageOf } from "./terms.js";
+import { isDark } from "./theme.js";
 import styles from "./ui.css";
 
 /** Everything that is drawn over the page. A shadow root keeps styles from crossing either way. */
 export class Ui {
   readonly host = document.createElement("definienda-ui");
-  readonly #root = this.host.attachShadow({ mode: "open" });
+  /** Covers what is on the screen. On a phone, a wide page makes `position: fixed` cover more. */
+  readonly frame = element("div", "frame");
 
   constructor(moreStyles = "") {
-    adoptStyles(this.#root, styles + moreStyles);
+    const root = this.host.attachShadow({ mode: "open" });
+    adoptStyles(root, styles + moreStyles);
+    root.append(this.frame);
     this.host.lang = "en";
+    onViewportChange(this.#fit);
   }
 
   /** Shows `part`, in the light or dark colours of the page around `near`. */
   reveal(part: HTMLElement, near: Element): void {
-    part.classList.toggle("dark", isLight(getComputedStyle(near).color));
+    part.classList.toggle("dark", isDark(near));
     part.hidden = false;
-    if (!part.parentNode) this.#root.append(part);
+    if (!part.parentNode) this.frame.append(part);
     // Beside the body, which may itself be the content that must not change.
     if (!this.host.isConnected) document.documentElement.append(this.host);
+    this.#fit();
   }
+
+  readonly #fit = () => {
+    if (!visualViewport) return;
+    const { offsetLeft, offsetTop, width, height, scale } = visualViewport;
+    // It grows when a reader zooms in, but does not shrink with a page that is zoomed out.
+    const zoom = Math.min(1, scale);
+    this.frame.style.cssText =
+      `left:${offsetLeft}px;top:${offsetTop}px;` +
+      `width:${width * zoom}px;height:${height * zoom}px;scale:${1 / zoom}`;
+  };
+}
+
+export function onViewportChange(listener: () => void): void {
+  visualViewport?.addEventListener("resize", listener);
+  visualViewport?.addEventListener("scroll", listener);
+}
+
+/** Whether a key went to a field, which needs its keys. */
+export function isTyping(event: Event): boolean {
+  return (event.composedPath()[0] as Element).matches(":read-write,select");
 }
 
 /** Unlike a `<style>`, this adds no element and needs nothing of a Content-Security-Policy. */
@@ -44,21 +70,24 @@ export function nameOf({ term, html }: Entry): Node | string {
   return html ? parseInert(html) : term;
 }
 
-export function definitionOf({ definition: { text, html } }: Entry): HTMLElement {
-  return element("div", "definition", html ? parseInert(html) : text);
+export function definitionOf({ definition: { text, html }, glossaryUrl }: Entry): HTMLElement {
+  // A built site's definition may end in an image. Its path starts at the glossary's folder.
+  const copyImage = (part: Element) => {
+    if (part.localName !== "img" || !glossaryUrl) return undefined;
+    const image = element("img", "");
+    image.alt = part.getAttribute("alt") ?? "";
+    // The leading dot keeps it from naming another host.
+    image.src = new URL(`./${part.getAttribute("src") ?? ""}`, glossaryUrl).href;
+    return image;
+  };
+  return element("div", "definition", html ? parseInert(html, copyImage) : text);
 }
 
-export function linkTo({ definition: { url, title } }: Entry): HTMLAnchorElement {
-  const isElsewhere = title && pageOf(url) !== pageOf(location.href);
-  const link = element("a", "source", isElsewhere ? `Defined in ${title}` : "Go to the definition");
+export function linkTo({ definition: { url, title, titleHtml } }: Entry): HTMLAnchorElement {
+  const link =
+    title && pageOf(url) !== pageOf(location.href)
+      ? element("a", "source", "Defined in ", titleHtml ? parseInert(titleHtml) : title)
+      : element("a", "source", "Go to the definition");
   link.href = url;
   return link;
-}
-
-/** Sites switch themes in many ways, but each way ends in the colour of the text. */
-function isLight(colour: string): boolean {
-  const [first = 0, green = 0] = colour.match(/(?<!\w)[\d.]+/g)?.map(Number) ?? [];
-  if (colour.startsWith("rgb")) return green > 140;
-  // lab() and lch() give lightness in percent; the other notations go up to 1.
-  return first > (colour.startsWith("l") ? 55 : 0.55);
 }

@@ -121,7 +121,14 @@ function folderOf(url: string): string {
   return pageOf(url).split("/").slice(1, -1).join("/");
 }
 
-/** A fragment is part of the page's address where a router keeps its path there. */
+/** A fragment is part of the page's address where a router keeps its path there. Tracking is not. */
 function currentPage(): string {
-  return location.href.replace(/#(?!!?\/).*/, "");
+  const url = new URL(location.href.replace(/#(?!!?\/).*/, ""));
+  const isTracking = (field: string) => /^(utm_\w+|\w+clid|mc_[ce]id)=/.test(field);
+  url.search = url.search
+    .slice(1)
+    .split("&")
+    .filter((field) => !isTracking(field))
+    .join("&");
+  return url.href;
 }

@@ -3,15 +3,13 @@
 import { DefiniendaError, messageOf } from "../errors.js";
 import { locateManifest } from "../manifest.js";
 import type { Model } from "../types.js";
-import { downloadManifest } from "../worker/download.js";
+import { fetchManifest, isStored } from "../worker/manifest.js";
+import { hasConsent, hasCrashed, noteConsent, watchForCrash } from "./consent.js";
 import type { Glossary } from "./glossary.js";
 import type { Options } from "./options.js";
 
 /** The size of the CPU and WebGPU builds and of prose.wasm, which the Makefile fills in. */
 declare const WASM_BYTES: { cpu: number; webgpu: number; prose: number };
-
-/** Is in localStorage for as long as a load is under way, and stays there if the tab dies. */
-const LOADING = "definienda-loading";
 
 export class Loader {
   /** Differs between two models or settings that could give different spans. */
@@ -36,7 +34,7 @@ export class Loader {
   /** Fetches only the manifest. */
   static async prepare(options: Options): Promise<Loader> {
     const url = locateManifest(options.model);
-    const manifest = await downloadManifest(url);
+    const manifest = await fetchManifest(url);
     try {
       return new Loader(options, url, manifest);
     } catch (error) {
@@ -58,13 +56,8 @@ export class Loader {
   }
 
   async #start(glossary: Glossary): Promise<Model> {
-    const { connection } = navigator as { connection?: { saveData?: boolean } };
-    const lastNeverFinished = withStorage((storage) => LOADING in storage);
-    if (this.#options.start === "click" || connection?.saveData || lastNeverFinished) {
-      await glossary.ask(`Find defined terms (up to ${Math.ceil(this.#bytes / 1e6)} MB download)`);
-    }
-
-    withStorage((storage) => (storage[LOADING] = ""));
+    await this.#askIfNeeded(glossary);
+    const endWatch = await watchForCrash();
     try {
       const { load } = await import("definienda");
       return await load({
@@ -75,16 +68,19 @@ export class Loader {
         },
       });
     } finally {
-      withStorage((storage) => Reflect.deleteProperty(storage, LOADING));
+      endWatch();
       glossary.report("Reading…");
     }
   }
-}
 
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
+  async #askIfNeeded(glossary: Glossary): Promise<void> {
+    const { connection } = navigator as { connection?: { saveData?: boolean } };
+    const isThrifty = this.#options.start === "click" || connection?.saveData;
+    const isHere = await isStored(this.#manifestUrl, this.manifest);
+    const megabytes = Math.ceil(this.#bytes / 1e6);
+    const needsConsent = isThrifty && !isHere && !hasConsent(this.#manifestUrl, megabytes);
+    if (!needsConsent && !(await hasCrashed())) return;
+    await glossary.ask(`Find defined terms${isHere ? "" : ` (up to ${megabytes} MB download)`}`);
+    noteConsent(this.#manifestUrl, megabytes);
   }
 }

@@ -1,7 +1,7 @@
 // widget.js. Importing it where there is no page, as in server-side rendering, does nothing.
 
 import { adoptStyles } from "../cards/ui.js";
-import { type ErrorCode, messageOf } from "../errors.js";
+import { announce } from "./failure.js";
 import { readOptions } from "./options.js";
 import pageStyles from "./page.css";
 import { Widget } from "./widget.js";
@@ -10,13 +10,7 @@ const STARTED = Symbol.for("definienda.widget");
 
 if (typeof document !== "undefined" && !(STARTED in document)) {
   Object.assign(document, { [STARTED]: true });
-  start().catch((error: unknown) => {
-    // index.js has a DefiniendaError of its own, so `instanceof` would miss those.
-    const { code } = Object(error) as { code?: ErrorCode | number };
-    const detail = { code: typeof code === "string" ? code : "runtime", message: messageOf(error) };
-    console.warn(`definienda: ${detail.message}`);
-    document.dispatchEvent(new CustomEvent("definienda:error", { detail }));
-  });
+  start().catch(announce);
 }
 
 async function start(): Promise<void> {

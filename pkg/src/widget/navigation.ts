@@ -1,19 +1,24 @@
+import { isReturn, reveal } from "../cards/reveal.js";
 import { anchorOf, type Entry } from "../cards/terms.js";
 import { linkTo } from "../cards/ui.js";
 import { highlight, removeHighlights } from "./highlights.js";
 import { rangeOf } from "./passages.js";
 import type { Defined } from "./source.js";
-import { reveal } from "./visibility.js";
 
 const FLASH_MS = 1500;
 
 /** Links to definitions. The page has no anchors for them, so the widget does the scrolling. */
 export class Navigation {
   #here: Defined[] = [];
-  #arrivedAt?: string;
+  #arrivedAt = isReturn() ? location.href : undefined;
   #flash?: number;
+  /** How to undo each jump. The browser restores neither a scrolling box nor a router's page. */
+  readonly #returns: (() => void)[] = [];
 
   constructor() {
+    addEventListener("popstate", () => {
+      this.#returns[stepsTaken()]?.();
+    });
     addEventListener("hashchange", () => {
       this.arrive(this.#here);
     });
@@ -26,6 +31,7 @@ export class Navigation {
       const defined = this.#here.find((other) => isAlike(other.entry, entry));
       if (opensElsewhere || !defined) return;
       event.preventDefault();
+      this.#pushHistory(defined, link.hash);
       this.#goTo(defined);
     };
     return link;
@@ -36,22 +42,38 @@ export class Navigation {
     this.#here = here;
     if (location.href === this.#arrivedAt) return;
     this.#arrivedAt = undefined;
-    if (!location.hash.startsWith("#term-") || document.querySelector(":target")) return;
+    if (!location.hash.startsWith("#term-")) return;
     const wanted = anchorOf(location.href);
     const defined = here.find(({ entry }) => anchorOf(entry.definition.url) === wanted);
-    if (!defined) return;
-    this.#arrivedAt = location.href;
-    this.#goTo(defined);
+    if (defined) this.#goTo(defined);
+  }
+
+  #pushHistory({ passage }: Defined, hash: string): void {
+    const url = new URL(location.href);
+    const from = url.href;
+    const offsets = new Map<Element, number>();
+    for (let box: Element | null = passage.block; box; box = box.parentElement) {
+      offsets.set(box, box.scrollTop);
+    }
+    const steps = stepsTaken();
+    this.#returns.length = steps;
+    this.#returns.push(() => {
+      if (location.href !== from) return;
+      this.#arrivedAt = from;
+      // After a router has had its turn.
+      setTimeout(() => {
+        for (const [box, top] of offsets) box.scrollTo({ top, behavior: "instant" });
+      });
+    });
+    // A router may keep its path in the fragment, and needs its own state.
+    if (!/^#!?\//.test(url.hash)) url.hash = hash;
+    history.pushState({ ...history.state, definienda: steps + 1 }, "", url);
   }
 
   #goTo(defined: Defined): void {
+    this.#arrivedAt = location.href;
     const range = rangeOf(defined);
-    const holder = range.startContainer.parentElement;
-    reveal(holder);
-    const scroll = () => holder?.scrollIntoView({ block: "center" });
-    scroll();
-    // A framework shows the tab only when it next renders.
-    if (!holder?.getClientRects().length) requestAnimationFrame(scroll);
+    reveal(range.startContainer.parentElement ?? defined.passage.block, range);
     // The Tab key and screen readers carry on from the selection.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     getSelection()?.collapse(range.startContainer, range.startOffset);
@@ -60,6 +82,11 @@ export class Navigation {
     clearTimeout(this.#flash);
     this.#flash = setTimeout(removeHighlights, FLASH_MS, "target");
   }
+}
+
+/** How many jumps led to the present entry of the browser's history. */
+function stepsTaken(): number {
+  return (history.state as { definienda?: number } | null)?.definienda ?? 0;
 }
 
 function isAlike(a: Entry, b: Entry): boolean {

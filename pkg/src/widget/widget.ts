@@ -1,7 +1,9 @@
 import { Card } from "../cards/card.js";
+import { onThemeChange, shareTheme } from "../cards/theme.js";
 import { Ui } from "../cards/ui.js";
 import { BuiltSource } from "./built.js";
 import { Content } from "./content.js";
+import { announce } from "./failure.js";
 import glossaryStyles from "./glossary.css";
 import { Glossary } from "./glossary.js";
 import { addHighlight, highlight, removeHighlights } from "./highlights.js";
@@ -32,11 +34,22 @@ export class Widget {
   constructor(options: Options) {
     this.#options = options;
     this.#content = new Content(options.selector);
-    this.#followTheme();
+    onThemeChange(() => {
+      this.#glossary.follow(this.#content.roots[0]);
+    });
+    if (options.terms) shareTheme();
+  }
+
+  /** Ends with a failure that the reader neither waits for nor could mend by trying again. */
+  async run(): Promise<void> {
+    while ((await this.#follow().catch(announce)) === "download" || this.#glossary.wasAsked) {
+      await this.#glossary.ask("The glossary failed to load. Try again");
+      this.#content.hasChanged = true;
+    }
   }
 
   /** Ends only by failing, and then takes back all that it showed. */
-  async run(): Promise<never> {
+  async #follow(): Promise<never> {
     try {
       const source = (this.#source = await this.#openSource());
       let overtaken = 0;
@@ -56,7 +69,7 @@ export class Widget {
     } finally {
       removeHighlights("term", "use", "target");
       await this.#pointer.watch([]);
-      await this.#glossary.list([], []);
+      this.#glossary.clear();
       this.#card.show();
       this.#ui.host.remove();
       this.#loader?.dispose();
@@ -103,20 +116,5 @@ export class Widget {
     await this.#glossary.list([...own], [...borrowed]);
     this.#navigation.arrive(here);
     return terms;
-  }
-
-  /** Themes switch by an attribute of the root or the body, or with the system, and may fade. */
-  #followTheme(): void {
-    let timer: number | undefined;
-    const refresh = () => {
-      clearTimeout(timer);
-      timer = setTimeout(() => {
-        this.#glossary.follow(this.#content.roots[0]);
-      }, 300);
-    };
-    const observer = new MutationObserver(refresh);
-    observer.observe(document.documentElement, { attributes: true });
-    observer.observe(document.body, { attributes: true });
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refresh);
   }
 }

@@ -19,7 +19,7 @@ export async function fetchBundle(
     .map((file) => ({ ...file, url: new URL(fileUrls?.[file.name] ?? file.name, manifestUrl) }));
   const total = files.reduce((sum, file) => sum + file.bytes, 0);
   const cache = new ModelCache(files[0]?.url ?? manifestUrl);
-  await cache.keepOnly(files.map((file) => file.url));
+  await cache.keepOnly([manifestUrl, ...files.map((file) => file.url)]);
 
   let isCached = true;
   let finished = 0;
@@ -38,6 +38,8 @@ export async function fetchBundle(
     }
     finished += size;
   }
+  // Last, so that a stored manifest stands for a whole model.
+  if (isCached) await cache.write(manifestUrl, manifest.slice());
   return { loader, isCached };
 }
 

@@ -4,9 +4,9 @@ import init, { type Located, type Predictor } from "definienda-wasm";
 import type { LoadRequest, ModelInfo, ProseRequest, Request, ResultOf } from "../protocol.js";
 import type { Progress, Span } from "../types.js";
 import { fetchBundle } from "./bundle.js";
-import { downloadManifest } from "./download.js";
 import { watchGpu } from "./gpu.js";
 import { readBundle, readManifest } from "./local.js";
+import { fetchManifest } from "./manifest.js";
 import { startModule } from "./module.js";
 import { crash, reply, serve } from "./serve.js";
 
@@ -37,9 +37,7 @@ async function load(request: LoadRequest): Promise<ModelInfo> {
   const { source } = request;
   const [manifest] = await Promise.all([
     request.manifest ??
-      ("files" in source
-        ? readManifest(source.files)
-        : downloadManifest(new URL(source.manifestUrl))),
+      ("files" in source ? readManifest(source.files) : fetchManifest(new URL(source.manifestUrl))),
     startModule(init, new URL(request.wasmUrl)),
   ]);
   const report = (progress: Progress) => {

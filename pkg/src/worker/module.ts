@@ -6,7 +6,12 @@ export async function startModule(
   init: (options: { module_or_path: Response }) => Promise<unknown>,
   url: URL,
 ): Promise<void> {
-  const response = await fetchFile(url);
+  const response = await fetchFile(url).catch((error: unknown) =>
+    // Offline, the browser may still have the copy of an earlier visit.
+    fetchFile(url, { cache: "only-if-cached", mode: "same-origin" }).catch(() => {
+      throw error;
+    }),
+  );
   try {
     await init({ module_or_path: response });
   } catch (error) {

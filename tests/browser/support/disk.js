@@ -23,5 +23,9 @@ export async function openFolder(page, folder) {
   await page.getByRole("button", { name: "Open your own model" }).focus();
   await page.keyboard.press("Enter");
   await (await choosing).setFiles(folder);
-  await page.getByText(`Model: ${folder.split("/").at(-1)},`).waitFor();
+  const name = folder.split("/").at(-1);
+  await page
+    .getByText(`Model: ${name},`)
+    .or(page.getByText(`“${name}”`))
+    .waitFor();
 }

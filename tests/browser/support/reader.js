@@ -150,6 +150,17 @@ class Reader {
     await this.page.touchscreen.tap(...(await this.#find(selector, word)));
   }
 
+  /** Pinches a phone's page to a scale, at its top left corner. */
+  async zoomTo(pageScaleFactor) {
+    const devtools = await this.page.context().newCDPSession(this.page);
+    await devtools.send("Emulation.setPageScaleFactor", { pageScaleFactor });
+    await this.page.waitForFunction((scale) => visualViewport.scale === scale, pageScaleFactor);
+  }
+
+  async inNewTab() {
+    return new Reader({ ...this.visit, page: await this.page.context().newPage() });
+  }
+
   async definition() {
     return (await this.card.locator(".definition").innerText()).replace(/\s+/g, " ").trim();
   }

@@ -9,6 +9,11 @@ export default {
   baseUrl,
   stylesheets: [`${baseUrl}katex/katex.min.css`],
   scripts: [{ src: `${baseUrl}definienda/embed.js?terms=terms.json`, defer: true }],
+  themeConfig: {
+    navbar: {
+      items: [{ label: "Glossary", to: "pathname:///definienda/glossary.html", target: "_self" }],
+    },
+  },
   presets: [
     [
       "classic",

@@ -3,7 +3,12 @@ theme:
   name: material
   font: false
   features: [navigation.footer]
-nav: [index.md, graphs.md, cycles.md, applications.md]
+nav:
+  - index.md
+  - graphs.md
+  - cycles.md
+  - applications.md
+  - Glossary: definienda/glossary.html
 markdown_extensions:
   - admonition
   - pymdownx.arithmatex: { generic: true }
