@@ -25,10 +25,10 @@ const CHAPTERS = {
   "three.html": String.raw`<h1>Guesses and code</h1>
     <p>A tree is called a snark if it has no vertex of degree two.</p>
     <p>A <dfn>shim</dfn> is written as follows:</p><pre>shim(a &amp;&amp; b);</pre>
-    <p>We put shims between two snarks.</p>
+    <p>We now show that both shims and snarks are rare.</p>
     <h2>Later</h2><p>We can rewrite a list in place. This is called <dfn>splicing</dfn>.</p>
     <table><tr><td><dfn>wedge</dfn></td><td>We drive it between two shims.</td></tr></table>
-    <p>We need no wedges for splicing.</p>`,
+    <p>We now compare the wedges and the splicing above.</p>`,
 };
 const EXPECTED = {
   "one.html": {
