@@ -17,7 +17,7 @@ struct Input<'a> {
     index: usize,
     text: &'a str,
     emphasis: Contrast,
-    is_heading: bool,
+    may_define: bool,
 }
 
 impl<'a> Blocks<'a> {
@@ -29,7 +29,7 @@ impl<'a> Blocks<'a> {
                 true => document.has_typography.then(|| block.emphasis.clone()),
                 false => contrast(&block.prose.text, &block.emphasis),
             };
-            Input { index, text: &block.prose.text, emphasis, is_heading: !document.may_define(index) }
+            Input { index, text: &block.prose.text, emphasis, may_define: document.may_define(index) }
         });
         Self { inputs: inputs.collect(), is_vouched_for }
     }
@@ -39,7 +39,7 @@ impl<'a> Blocks<'a> {
         let passages = prose.passages.iter().enumerate().filter(|(_, passage)| passage.may_define());
         let inputs = passages.map(|(index, passage)| {
             let emphasis = contrast(&passage.text, &passage.emphasis());
-            Input { index, text: &passage.text, emphasis, is_heading: false }
+            Input { index, text: &passage.text, emphasis, may_define: true }
         });
         Self { inputs: inputs.collect(), is_vouched_for: false }
     }
@@ -66,7 +66,7 @@ impl<'a> Blocks<'a> {
     }
 
     fn prose(&self) -> impl Iterator<Item = Text<'_>> {
-        self.inputs.iter().filter(|input| !input.is_heading).map(|input| input.text(true))
+        self.inputs.iter().filter(|input| input.may_define).map(|input| input.text(true))
     }
 }
 
