@@ -129,7 +129,7 @@ a:hover {
 }
 
 .source::after {
-  content: " \u2192" / "";
+  content: "\\a0\u2192" / "";
 }
 
 @media print {

@@ -56,7 +56,8 @@ build_docusaurus() {
   ln -s "$sites/node_modules" node_modules
   echo '{}' >package.json
   copy_package static --no-model
-  NO_UPDATE_NOTIFIER=1 node_modules/.bin/docusaurus build --out-dir ../plain
+  # Its cache lies in node_modules, and would outlive this folder.
+  DOCUSAURUS_NO_PERSISTENT_CACHE=1 NO_UPDATE_NOTIFIER=1 node_modules/.bin/docusaurus build --out-dir ../plain
   cp -R ../plain ../widget
   copy_package ../widget
   find ../widget -name '*.html' -exec perl -pi -e 's/\?terms=terms\.json//' {} +

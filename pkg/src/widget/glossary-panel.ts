@@ -28,9 +28,14 @@ export class Panel {
     this.#link = link;
     this.element.ariaLabel = "Glossary";
     this.filter.type = "search";
-    this.filter.placeholder = this.filter.ariaLabel = "Filter";
+    this.filter.placeholder = "Filter (Alt+G)";
+    this.filter.ariaLabel = "Filter";
     this.#order.ariaLabel = "Order";
-    this.element.oninput = () => this.render();
+    this.element.oninput = () => {
+      // Or the field would move down as the list gets shorter.
+      this.element.style.height = this.filter.value && `${this.element.offsetHeight}px`;
+      void this.render();
+    };
     // A site's own shortcuts, such as "s" for its search, see only the host and no field.
     this.element.onkeydown = (event) => {
       if (!event.altKey && event.key !== "Escape") event.stopPropagation();
