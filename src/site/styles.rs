@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use definienda_prose::read::html::{Media, StyleSheet, Tree};
+use definienda_prose::read::html::{Media, Style, StyleSheet, Tree};
 
 use super::folder::Folder;
 use super::urls;
@@ -26,15 +26,10 @@ struct Found {
 impl Styles {
     pub fn apply(&self, tree: &mut Tree, page: &str, folder: &Folder) -> Result<()> {
         let mut found = Found::default();
-        for (_, node) in tree.elements().filter(|(_, node)| node.name == "style" || node.name == "link") {
-            // A sheet that loads late starts as one for printing.
-            let media = node.attribute("media").filter(|_| node.attribute("onload").is_none());
-            let media = Media::of(&media.unwrap_or_default());
-            if node.name == "style" {
-                let sheet = Rc::new(StyleSheet::parse(&tree.source[node.inner.clone()], media));
-                self.add(sheet, page, folder, &mut found)?;
-            } else if node.attribute("rel").is_some_and(|rel| is_for_style(&rel.to_lowercase())) {
-                self.follow(&node.attribute("href").unwrap_or_default(), media, page, folder, &mut found)?;
+        for style in tree.styles() {
+            match style {
+                Style::Own(sheet) => self.add(Rc::new(sheet), page, folder, &mut found)?,
+                Style::Linked { href, media } => self.follow(&href, media, page, folder, &mut found)?,
             }
         }
         tree.apply_styles(found.sheets.iter().map(Rc::as_ref));
@@ -61,8 +56,4 @@ impl Styles {
         self.parsed.borrow_mut().insert(key.clone(), Rc::clone(&sheet));
         self.add(sheet, &key.0, folder, found)
     }
-}
-
-fn is_for_style(rel: &str) -> bool {
-    rel.contains("stylesheet") && !rel.contains("alternate")
 }

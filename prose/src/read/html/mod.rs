@@ -29,3 +29,4 @@ pub(crate) use text_block::GAP;
 pub use text_block::{Inset, InsetKind, TextBlock};
 pub use tree::{Node, NodeId, Tree};
 pub use typesetter::Typesetter;
+pub use visibility::Style;

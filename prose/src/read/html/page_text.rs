@@ -36,8 +36,9 @@ impl PageText {
         Self { passages: reader.passages, tree }
     }
 
-    /// By the usual roles, in the page's own language.
-    pub fn of_page(tree: Tree) -> Self {
+    /// By the usual roles, and the page's own styles and language.
+    pub fn of_page(mut tree: Tree) -> Self {
+        tree.apply_own_styles();
         let pages = tree.elements().filter(|(_, node)| node.name == "html" || node.name == "body");
         let language = pages.filter_map(|(_, node)| node.attribute("lang")).last().unwrap_or("en".into()).into_owned();
         Self::read(tree, &Roles::default(), &language)

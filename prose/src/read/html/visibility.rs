@@ -3,10 +3,10 @@
 //! No script is run. A rule that hides counts only if it always applies, and one that shows counts if a reader can
 //! make it apply, so tabs and tooltips of pure CSS are read. What scripts open is known by its controls.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::css::{self, Declaration, Effect, Media, Property, Rule, StyleSheet};
+use super::css::{self, Effect, Media, Property, StyleSheet};
 use super::roles::Role;
 use super::tree::{Node, NodeId, Tree};
 
@@ -18,32 +18,40 @@ static CONVENTIONS: LazyLock<StyleSheet> = LazyLock::new(|| {
     StyleSheet::parse(css, Media::Always)
 });
 
-/// What the cascade goes by: importance, being inline, specificity and order.
-type Rank = (bool, bool, [u16; 3], usize);
+/// A `<style>`, or a `<link>` to a sheet.
+pub enum Style {
+    Own(StyleSheet),
+    Linked { href: String, media: Media },
+}
 
 impl Tree {
+    /// In the order in which they apply.
+    pub fn styles(&self) -> impl Iterator<Item = Style> {
+        let is_sheet = |rel: &str| rel.contains("stylesheet") && !rel.contains("alternate");
+        let styles = self.elements().filter(|(_, node)| node.name == "style" || node.name == "link");
+        styles.filter(|(_, node)| self[node.parent].name != "template").filter_map(move |(_, node)| {
+            // A sheet that loads late starts as one for printing.
+            let media = node.attribute("media").filter(|_| node.attribute("onload").is_none());
+            let media = Media::of(&media.unwrap_or_default());
+            if node.name == "style" {
+                return Some(Style::Own(StyleSheet::parse(&self.source[node.inner.clone()], media)));
+            }
+            let href = node.attribute("href")?.into_owned();
+            is_sheet(&node.attribute("rel")?.to_ascii_lowercase()).then_some(Style::Linked { href, media })
+        })
+    }
+
+    /// For a page by itself, whose linked sheets are not at hand.
+    pub(super) fn apply_own_styles(&mut self) {
+        let own = |style| if let Style::Own(sheet) = style { Some(sheet) } else { None };
+        let sheets = Vec::from_iter(self.styles().filter_map(own));
+        self.apply_styles(sheets.iter());
+    }
+
     /// Gives elements the roles `Hidden` and `Arranged`. `sheets` are the page's, in its order.
     pub fn apply_styles<'a>(&mut self, sheets: impl Iterator<Item = &'a StyleSheet>) {
-        let rules = self.relevant(sheets.chain([&*CONVENTIONS]).flat_map(|sheet| &sheet.rules));
-        let mut winners = HashMap::<(NodeId, Property), (Rank, Effect)>::new();
-        let mut declare = |id, declarations: &[Declaration], is_inline, specificity, order| {
-            for &Declaration { property, effect, is_important } in declarations {
-                let rank = (is_important, is_inline, specificity, order);
-                let winner = winners.entry((id, property)).or_insert((rank, effect));
-                if rank >= winner.0 {
-                    *winner = (rank, effect);
-                }
-            }
-        };
-        self.each_match(rules.iter().map(|rule| &rule.subject.selector), |id, order| {
-            declare(id, &rules[order].declarations, false, rules[order].subject.specificity, order);
-        });
-        for (id, style) in self.elements().filter_map(|(id, node)| Some((id, node.attribute("style")?))) {
-            declare(id, &css::inline(&style), true, [0; 3], 0);
-        }
-
         let openable = self.openable();
-        for ((id, property), (_, effect)) in winners {
+        for (id, property, effect) in css::effects(self, &Vec::from_iter(sheets.chain([&*CONVENTIONS]))) {
             // A page is hidden only while it loads, and a script may hold the formula that is shown in its place.
             let is_exempt = openable.contains(&id) || ["html", "body", "script"].contains(&&*self[id].name);
             // Blocks inside may have a size and a colour of their own.
@@ -55,20 +63,6 @@ impl Tree {
                 _ => {}
             }
         }
-    }
-
-    /// A theme has thousands of rules, of which few can match and matter on one page.
-    fn relevant<'a>(&self, rules: impl Iterator<Item = &'a Rule>) -> Vec<&'a Rule> {
-        let values = self.elements().flat_map(|(_, node)| [node.attribute("class"), node.attribute("id")]);
-        let values = Vec::from_iter(values.flatten());
-        let names: HashSet<&str> = values.iter().flat_map(|value| value.split_ascii_whitespace()).collect();
-        let mut rules =
-            Vec::from_iter(rules.filter(|rule| rule.subject.names.iter().all(|name| names.contains(&**name))));
-        let declarations = rules.iter().flat_map(|rule| &rule.declarations);
-        let contested: HashSet<Property> =
-            declarations.filter(|one| one.effect != Effect::Shows).map(|one| one.property).collect();
-        rules.retain(|rule| rule.declarations.iter().any(|one| contested.contains(&one.property)));
-        rules
     }
 
     /// Panels, and what a control names or stands before.

@@ -1,29 +1,46 @@
 //! The rules of a style sheet that hide or show elements.
 
+mod attribute;
+mod cascade;
 mod declaration;
+mod elements;
+mod matching;
 mod selector;
 mod syntax;
 
 use cssparser::{Parser, ParserInput, Token};
 
-pub(super) use declaration::{Declaration, Effect, Property};
-pub(super) use selector::Subject;
-use syntax::{rest, split};
+pub(super) use cascade::effects;
+use declaration::Declaration;
+pub(super) use declaration::{Effect, Property};
+use selector::List;
+use syntax::{inside, rest, split};
 
-/// Limits on nested rules, whose selectors multiply.
-const DEPTH_LIMIT: usize = 8;
-const NESTED_BYTES: usize = 10_000;
+/// Of rules inside rules.
+const DEPTH_LIMIT: usize = 16;
 
 #[derive(Default)]
 pub struct StyleSheet {
     /// The address of each sheet that it imports, and when that applies.
     pub imports: Vec<(String, Media)>,
-    pub(super) rules: Vec<Rule>,
+    rules: Vec<Rule>,
+    /// Each mention of a cascade layer. The first gives it its rank.
+    layers: Vec<String>,
 }
 
-pub(super) struct Rule {
-    pub subject: Subject,
-    pub declarations: Vec<Declaration>,
+struct Rule {
+    selectors: List,
+    layer: Option<String>,
+    declarations: Vec<Declaration>,
+}
+
+/// What a block lies in.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    selectors: Option<&'a List>,
+    layer: Option<&'a str>,
+    media: Media,
+    depth: usize,
 }
 
 /// When rules apply to a reader at a screen.
@@ -48,23 +65,24 @@ impl Media {
 impl StyleSheet {
     pub fn parse(css: &str, media: Media) -> Self {
         let mut sheet = Self::default();
-        sheet.read(css.trim_start_matches('\u{feff}'), &[], media, 0);
+        sheet.read(css.trim_start_matches('\u{feff}'), Context { selectors: None, layer: None, media, depth: 0 });
         sheet
     }
 
-    /// Reads a block that lies in a rule with `selectors`, or with none at the top.
-    fn read(&mut self, css: &str, selectors: &[String], media: Media, depth: usize) {
+    fn read(&mut self, css: &str, context: Context) {
+        let Context { selectors, layer, media, depth } = context;
         if media == Media::Never || depth > DEPTH_LIMIT {
             return;
         }
         let items = split(css, &Token::Semicolon);
-        let declared = declaration::read(&items);
-        for subject in selectors.iter().filter(|_| !declared.is_empty()).filter_map(|css| Subject::parse(css)) {
-            // What is hidden only at times can be seen at others.
-            let is_lasting = media == Media::Always && !subject.has_state;
-            let declarations = declared.iter().filter(|one| is_lasting || one.effect != Effect::Hides).copied();
-            self.rules.push(Rule { subject, declarations: declarations.collect() });
+        let mut declarations = declaration::read(&items);
+        // What is hidden only at times can be seen at others.
+        declarations.retain(|one| media == Media::Always || one.effect != Effect::Hides);
+        if let Some(selectors) = selectors.filter(|_| !declarations.is_empty()) {
+            self.rules.push(Rule { selectors: selectors.clone(), layer: layer.map(String::from), declarations });
         }
+        let inner = Context { depth: depth + 1, ..context };
+        let under = |condition| Context { media: media.min(condition), ..inner };
         for (head, block) in items {
             let mut input = ParserInput::new(head);
             let mut parser = Parser::new(&mut input);
@@ -72,13 +90,23 @@ impl StyleSheet {
                 Ok(Token::AtKeyword(keyword)) => Some(keyword.to_ascii_lowercase()),
                 _ => None,
             };
-            let mut read =
-                |block, selectors: &[String], inner| self.read(block, selectors, media.min(inner), depth + 1);
             match (keyword.as_deref(), block) {
-                (None, Some(block)) => read(block, &nested(selectors, head), Media::Always),
-                (Some("media"), Some(block)) => read(block, selectors, Media::of(rest(&mut parser))),
-                (Some("layer"), Some(block)) => read(block, selectors, Media::Always),
-                (Some("supports" | "container"), Some(block)) => read(block, selectors, Media::Sometimes),
+                (None, Some(block)) => {
+                    self.read(block, Context { selectors: Some(&selector::parse(head, selectors)), ..inner });
+                }
+                (Some("scope"), Some(block)) if parser.expect_parenthesis_block().is_ok() => {
+                    let roots = selector::parse(inside(&mut parser), selectors);
+                    self.read(block, Context { selectors: Some(&roots), ..inner });
+                }
+                (Some("media"), Some(block)) => self.read(block, under(Media::of(rest(&mut parser)))),
+                (Some("supports" | "container"), Some(block)) => self.read(block, under(Media::Sometimes)),
+                (Some("layer"), block) => {
+                    // A layer inside another is taken for part of that.
+                    let names = layer.unwrap_or_else(|| rest(&mut parser)).split(',');
+                    let names = Vec::from_iter(names.map(|name| name.split('.').next().unwrap_or(name).trim()));
+                    self.layers.extend(names.iter().map(|&name| name.to_owned()));
+                    block.into_iter().for_each(|block| self.read(block, Context { layer: Some(names[0]), ..inner }));
+                }
                 (Some("import"), None) => {
                     let Ok(url) = parser.expect_url_or_string() else { continue };
                     let queries = rest(&mut parser);
@@ -92,29 +120,11 @@ impl StyleSheet {
 }
 
 /// The declarations of a `style` attribute.
-pub(super) fn inline(style: &str) -> Vec<Declaration> {
+fn inline(style: &str) -> Vec<Declaration> {
     declaration::read(&split(style, &Token::Semicolon))
 }
 
 /// The same, as names and values in lower case.
 pub(super) fn properties(style: &str) -> Vec<(String, String)> {
     declaration::pairs(&split(style, &Token::Semicolon))
-}
-
-fn nested(parents: &[String], list: &str) -> Vec<String> {
-    let own = split(list, &Token::Comma).into_iter().map(|(selector, _)| selector);
-    if parents.is_empty() {
-        return own.map(String::from).collect();
-    }
-    let join = |parent: &str, own: &str| match own.split_once('&') {
-        Some((before, after)) => format!("{before}{parent}{after}"),
-        None => format!("{parent} {own}"),
-    };
-    let mut bytes = 0;
-    let joined = own.flat_map(|own| parents.iter().map(move |parent| join(parent, own)));
-    let fits = |selector: &String| {
-        bytes += selector.len();
-        bytes <= NESTED_BYTES
-    };
-    joined.take_while(fits).collect()
 }
