@@ -34,7 +34,10 @@ pub fn run(Arguments { input, output, to, overwrite, corpus }: Arguments) -> Res
     let target = to.or_else(|| Target::of_name(&output)).or(is_stream.then_some(Target::Jsonl));
     let target = target.ok_or_else(|| Error::usage("the name tells no format; give --to").at(output.display()))?;
     let options = corpus.options();
-    let mut guard = inputs::guard(corpus::sources(&input)?.iter().chain([&input]), [], overwrite);
+    // A brat folder's text that has no annotations may be this command's earlier output.
+    let is_described = |file: &PathBuf| file.with_extension("ann").exists();
+    let sources = Vec::from_iter(corpus::sources(&input)?.into_iter().filter(is_described));
+    let mut guard = inputs::guard(sources.iter().chain([&input]), [], overwrite);
 
     let is_pair = target == Target::Brat && output.extension().is_some_and(|extension| extension == "ann");
     let passages = if target == Target::Brat && !is_pair && !is_stream {
@@ -85,15 +88,23 @@ impl Destination {
     }
 }
 
-/// Whether a file holds no text but the corpus's, as an earlier conversion of it does. Some formats change spacing.
+/// Whether a file holds no text but that of the corpus's other files, as an earlier conversion does. Some formats
+/// change spacing, and plain text runs the passages together.
 fn is_made_from(file: &Path, input: &Path, options: &corpus::Options) -> bool {
-    let texts = |path: &Path, options: &corpus::Options| {
-        let squeezed = |passage: &Passage| String::from_iter(passage.text.split_whitespace());
-        corpus::read_all(path, options).ok().map(|passages| HashSet::<_>::from_iter(passages.iter().map(squeezed)))
+    if files::peek::head(file).starts_with(html::HEAD) {
+        return true;
+    }
+    let Ok((earlier, now)) = corpus::read_all(file, &Default::default())
+        .and_then(|earlier| Ok((earlier, corpus::read_all(input, options)?)))
+    else {
+        return false;
     };
-    let is_copy = |(earlier, now): (HashSet<_>, HashSet<_>)| earlier.is_subset(&now);
-    files::peek::head(file).starts_with(html::HEAD)
-        || texts(file, &Default::default()).zip(texts(input, options)).is_some_and(is_copy)
+    let squeezed = |text: &str| String::from_iter(text.split_whitespace());
+    let others = now.iter().filter(|passage| !passage.is_unannotated);
+    let known =
+        HashSet::<_>::from_iter(others.flat_map(|passage| passage.text.lines().chain([&*passage.text])).map(squeezed));
+    let is_known = |text: &str| text.trim().is_empty() || known.contains(&squeezed(text));
+    earlier.iter().all(|passage| is_known(&passage.text) || passage.text.lines().all(is_known))
 }
 
 /// The user did not name this file, so it isn't replaced unasked.

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::tell;
 use crate::corpus::write::{brat, html, jsonl, words};
 use crate::corpus::{Passage, field};
 use crate::document::{Label, Span, ranges_in};
@@ -73,12 +72,11 @@ impl Writer {
                 self.held = brat::annotations(passage);
                 Ok(String::new())
             }
-            Format::Brat if passage.is_included => {
-                tell(&format!("warning: {}: left out, as a brat file describes one text", passage.place));
-                Ok(String::new())
-            }
+            Format::Brat if passage.is_included && passage.with_spans().1.is_empty() => Ok(String::new()),
             Format::Brat => {
-                Err(Error::usage("a brat file describes one text, and this is a second passage").at(&passage.place))
+                let cause = "a brat file describes one text, and this is a second passage; for a folder with each, \
+                    pipe --format jsonl into `definienda convert - FOLDER --to brat`";
+                Err(Error::usage(cause).at(&passage.place))
             }
         }
     }

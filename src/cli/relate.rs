@@ -5,6 +5,7 @@ use super::output::{self, Writer};
 use super::texts::TextArguments;
 use super::{MinScoreArgument, ModelArguments, print, tell};
 use crate::bundle::Task;
+use crate::corpus::Goal;
 use crate::error::Result;
 use crate::evaluate::{related, tagged};
 
@@ -45,6 +46,7 @@ pub fn run(
     let mut seen = BTreeSet::from_iter(known.clone());
     let mut writer =
         Writer::new(if matches!(format, Format::Brat) { output::Format::Brat } else { output::Format::Jsonl });
+    let input = if tagger.is_some() { input } else { input.with_goal(Goal::Relations) };
     input.answer(|passages| {
         for passage in tagger.iter().try_fold(passages, tagged)? {
             let passage = related(passage, &model)?;

@@ -126,7 +126,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
                 Some(experiment) => experiment.lock(cell, &guard)?,
                 None => guard.folder(out, |out| recipe.outputs(out))?,
             };
-            let context = RunContext { out, start, device: &announce(device)? };
+            let context = RunContext { out, start, device: &announce(device)?, sources_hash: None };
             match (experiment, cell) {
                 (Some(experiment), Some(number)) => experiment.run_cell(number, context, report),
                 (Some(experiment), None) => experiment.run(context, &guard, report),

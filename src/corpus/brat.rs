@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use definienda_prose::document::Syntax;
 
 use super::input::{Input, files_in, has_extension, lines, place};
 use super::offsets::Unit;
@@ -28,8 +30,16 @@ pub fn read(path: &Path, options: &Options) -> Result<Passages> {
         return Err(Error::input("a folder is read as brat, but this one has no .ann file").at(path.display()));
     }
     let texts = files.iter().filter(|file| has_extension(file, &["txt", "ann"])).map(|file| file.with_extension("txt"));
+    let is_other_document = |file: &&PathBuf| Syntax::from_path(file).is_some_and(|syntax| syntax != Syntax::Text);
+    let mut others = Vec::from_iter(files.iter().filter(is_other_document).map(|file| file.display().to_string()));
     let (folder, options) = (folder.to_owned(), options.clone());
-    Ok(Box::new(BTreeSet::from_iter(texts).into_iter().map(move |text| document(&text, &folder, &options))))
+    Ok(Box::new(BTreeSet::from_iter(texts).into_iter().map(move |text| {
+        let mut passage = document(&text, &folder, &options)?;
+        if !passage.is_unannotated {
+            passage.losses.extend(others.drain(..).map(|place| (Loss::Unannotated, place)));
+        }
+        Ok(passage)
+    })))
 }
 
 fn document(path: &Path, folder: &Path, options: &Options) -> Result<Passage> {
@@ -83,12 +93,19 @@ fn mark(id: &str, rest: &str, place: &str) -> Option<Mark> {
         Some(start.parse().ok()?..end.trim().parse().ok()?)
     };
     let parts = parts.split(';').map(range).collect::<Option<_>>()?;
-    Some(Mark { id: id.into(), parts, label: label.into(), text: text.map(String::from), place: place.into() })
+    Some(Mark {
+        id: id.into(),
+        parts,
+        label: label.into(),
+        text: text.map(String::from),
+        place: place.into(),
+        ..Mark::default()
+    })
 }
 
 fn link(rest: &str, place: &str) -> Option<Link> {
     let [label, first, second] = Vec::from_iter(rest.split_whitespace())[..] else { return None };
     let (first, second) = (first.split_once(':')?, second.split_once(':')?);
     let (head, tail) = if first.0 == "Arg2" { (second.1, first.1) } else { (first.1, second.1) };
-    Some(Link { head: head.into(), tail: tail.into(), label: label.into(), place: place.into() })
+    Some(Link { head: head.into(), tail: tail.into(), label: label.into(), place: place.into(), ..Link::default() })
 }

@@ -8,9 +8,9 @@ use definienda_prose::document::{Document, Syntax};
 use definienda_prose::read::latex;
 
 use super::input::{Input, files_in, has_extension};
-use super::options::Options;
+use super::options::{Goal, Options};
 use super::passage::{Passage, Passages};
-use super::read;
+use super::{brat, read};
 use crate::error::{Error, Result};
 
 /// Reads several paths so that no included file is answered twice.
@@ -31,26 +31,27 @@ impl<'a> Documents<'a> {
         Self { shared: Some(declarations), ..self }
     }
 
-    /// The documents in a folder, but for those that another includes. A brat folder, or a file, stands for itself.
+    /// The documents in a folder, but for those that another includes. A file stands for itself, and so does a
+    /// folder for its texts of brat.
     pub fn files(&mut self, path: &Path) -> Result<Vec<PathBuf>> {
         let from = self.options.from;
         if !path.is_dir() || from.is_some_and(|format| format.syntax().is_none()) {
             return Ok(vec![path.to_owned()]);
         }
         let mut files = files_in(path)?;
-        if from.is_none() && files.iter().any(|file| has_extension(file, &["ann"])) {
-            return Ok(vec![path.to_owned()]);
-        }
+        let is_brat = from.is_none() && files.iter().any(|file| brat::is_annotated(file));
+        // Other documents have no spans to relate.
+        files.retain(|file| !is_brat || !has_extension(file, &["txt"]) && self.options.goal != Goal::Relations);
         let syntax = |file: &Path| Syntax::from_path(file).or(has_extension(file, &["txt"]).then_some(Syntax::Text));
         files.retain(|file| syntax(file).is_some_and(|own| from.is_none_or(|format| format.syntax() == Some(own))));
-        if files.is_empty() {
-            let cause = "the folder has no document, such as a .md, .tex, .html or .txt file, and no .ann file of brat";
+        if files.is_empty() && !is_brat {
+            let cause = "the folder has no document, such as a .md, .tex, .html or .txt file";
             return Err(Error::input(cause).at(path.display()));
         }
         let included = self.included_by(&files);
         files.retain(|file| !file.canonicalize().is_ok_and(|real| included.contains(&real)));
         self.taken.extend(files.iter().filter_map(|file| file.canonicalize().ok()));
-        Ok(files)
+        Ok(is_brat.then(|| path.to_owned()).into_iter().chain(files).collect())
     }
 
     /// A file that can't be read includes nothing. Its fault is told when its turn comes.

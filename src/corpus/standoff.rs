@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::offsets::{Offsets, Unit, trimmed};
+use super::passage::Fields;
 use super::{Loss, Passage};
 use crate::document::{Relation, Span};
 
+#[derive(Default)]
 pub struct Mark {
     pub id: String,
     /// More than one if the span is discontinuous.
@@ -14,13 +16,17 @@ pub struct Mark {
     pub label: String,
     /// What the file says is there.
     pub text: Option<String>,
+    /// What else the file says of it, with any `score`.
+    pub fields: Fields,
     pub place: String,
 }
 
+#[derive(Default)]
 pub struct Link {
     pub head: String,
     pub tail: String,
     pub label: String,
+    pub fields: Fields,
     pub place: String,
 }
 
@@ -29,7 +35,7 @@ pub struct Link {
 pub fn attach(passage: &mut Passage, marks: Vec<Mark>, links: Option<Vec<Link>>, units: &[Unit]) {
     let (text, mut spans, mut indices) = (&passage.text, Vec::new(), HashMap::new());
     let located = locate(text, &marks, units);
-    for (mark, parts) in marks.into_iter().zip(located) {
+    for (mut mark, parts) in marks.into_iter().zip(located) {
         let whole = parts.as_ref().and_then(|parts| {
             trimmed(text, parts.iter().map(|part| part.start).min()?..parts.iter().map(|part| part.end).max()?)
         });
@@ -43,18 +49,26 @@ pub fn attach(passage: &mut Passage, marks: Vec<Mark>, links: Option<Vec<Link>>,
             passage.losses.push((Loss::Discontinuous, mark.place));
         }
         indices.entry(mark.id).or_insert(spans.len());
-        spans.push(Span::new(text, whole, &mark.label, 1.0));
+        spans.push(Span::new(text, whole, &mark.label, take_score(&mut mark.fields)));
+        passage.span_fields.push(mark.fields);
     }
     passage.spans = Some(spans);
 
     let Some(links) = links else { return };
     let relations = passage.relations.insert(Vec::new());
-    for Link { head, tail, label, place } in links {
+    for Link { head, tail, label, mut fields, place } in links {
         match (indices.get(&head), indices.get(&tail)) {
-            (Some(&head), Some(&tail)) => relations.push(Relation { head, tail, label, score: 1.0 }),
+            (Some(&head), Some(&tail)) => {
+                relations.push(Relation { head, tail, label, score: take_score(&mut fields) });
+                passage.relation_fields.push(fields);
+            }
             _ => passage.losses.push((Loss::LooseRelation, place)),
         }
     }
+}
+
+fn take_score(fields: &mut Fields) -> f32 {
+    fields.remove("score").and_then(|score| serde_json::from_str(score.get()).ok()).unwrap_or(1.0)
 }
 
 /// Each mark's parts in bytes, unless they disagree with the text.

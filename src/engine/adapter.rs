@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::{env, fs, thread};
 
 use burn_wgpu::graphics::{AutoGraphicsApi, GraphicsApi};
 
@@ -38,8 +38,12 @@ pub fn was_trial() -> bool {
 /// The adapter that cubecl will pick.
 pub fn find() -> Result<wgpu::AdapterInfo, String> {
     static FATAL_LIST: LazyLock<Option<&str>> = LazyLock::new(|| {
-        let list = DRIVER_LISTS.into_iter().find(|name| env::var_os(name).is_some())?;
-        (!survives_trial(COMMAND.get()?)?).then_some(list)
+        let mut lists = DRIVER_LISTS.into_iter().filter(|name| env::var_os(name).is_some()).peekable();
+        let &first = lists.peek()?;
+        match COMMAND.get().and_then(survives_trial) {
+            Some(survives) => (!survives).then_some(first),
+            None => lists.find(|list| names_fatal_file(list)),
+        }
     });
     match *FATAL_LIST {
         Some(list) => Err(format!("Vulkan crashes or hangs with the drivers that {list} names")),
@@ -59,6 +63,18 @@ fn survives_trial(command: &PathBuf) -> Option<bool> {
         thread::sleep(Duration::from_millis(2));
     }
     Some(trial.wait().ok()?.success())
+}
+
+/// Without a trial, only the faults that are known can be told: a library that is no path, or is the loader itself.
+fn names_fatal_file(list: &str) -> bool {
+    let library = |file: PathBuf| {
+        let manifest: serde_json::Value = serde_json::from_slice(&fs::read(file).ok()?).ok()?;
+        manifest.pointer("/ICD/library_path").cloned()
+    };
+    let files = env::var_os(list).unwrap_or_default();
+    env::split_paths(&files)
+        .filter_map(library)
+        .any(|path| path.as_str().is_none_or(|path| path.ends_with("libvulkan.so.1")))
 }
 
 fn request() -> Result<wgpu::AdapterInfo, String> {

@@ -1,5 +1,6 @@
 //! Runs the cells of an experiment. Each has a folder to itself, so any machine can run any of them.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -7,7 +8,7 @@ use super::results::{RESULTS, Results, identity};
 use super::splits::Splits;
 use super::summary::{self, Finished};
 use super::sweep::Cell;
-use super::{Event, Recipe, RunContext, Start, train};
+use super::{Event, Recipe, RunContext, Start, sources, train};
 use crate::error::{Error, Result};
 use crate::files::{Guard, Lock};
 use crate::report::{self, Table};
@@ -52,7 +53,8 @@ impl<'a> Experiment<'a> {
     pub fn run_cell(&self, number: usize, context: RunContext, report: &mut dyn FnMut(Event)) -> Result<()> {
         let (cell, count) = (self.cell(number)?, self.cells.len());
         report(Event::Note(format!("\ncell {number} of {count}: {}", cell.name_without(&[]))));
-        train(&cell.recipe, RunContext { out: &self.folder(number), ..context }, report)
+        let (out, hash) = (&self.folder(number), sources::hash(&cell.recipe)?);
+        train(&cell.recipe, RunContext { out, sources_hash: Some(&hash), ..context }, report)
     }
 
     /// Runs every cell, or on resuming those that have not finished, and sums them up.
@@ -61,7 +63,9 @@ impl<'a> Experiment<'a> {
         // Better now than after hours of the cells before.
         numbers.clone().try_for_each(|number| context.start.check(&self.folder(number)))?;
         if context.start == Start::Resume {
-            self.check_data(&self.finished()?, Some(&Splits::read(&self.cells[0].recipe)?.hash))?;
+            let finished = self.finished()?;
+            self.check_data(&finished, Some(&Splits::read(&self.cells[0].recipe)?.hash))?;
+            self.check_sources(&finished, |recipe, _| sources::hash(recipe))?;
         }
         for number in numbers {
             if context.start != Start::Resume || self.results(number)?.is_none() {
@@ -93,6 +97,7 @@ impl<'a> Experiment<'a> {
         let finished = self.finished()?;
         // Against each other, since the corpora need not be where results are gathered.
         self.check_data(&finished, finished.iter().find_map(|cell| cell.results.data_hash.as_deref()))?;
+        self.check_sources(&finished, |_, first| Ok(first.to_owned()))?;
         if finished.is_empty() {
             return Err(Error::input("no cell has finished here").at(self.out.display()));
         }
@@ -117,6 +122,23 @@ impl<'a> Experiment<'a> {
             let fault = "this cell was run on other data; give all cells the same, or run them again with --overwrite";
             Err(Error::input(fault).at(self.folder(cell.number).join(RESULTS).display()))
         })
+    }
+
+    /// `expected` gives the hash for all the cells of one base, from the recipe and the hash of the first.
+    fn check_sources(&self, finished: &[Finished], expected: impl Fn(&Recipe, &str) -> Result<String>) -> Result<()> {
+        let mut by_base = HashMap::new();
+        for Finished { number, cell: Cell { recipe, .. }, results } in finished {
+            let Some(own) = &results.sources_hash else { continue };
+            if !by_base.contains_key(&recipe.base) {
+                by_base.insert(&recipe.base, expected(recipe, own)?);
+            }
+            if by_base[&recipe.base] != *own {
+                let fault = "this cell was run with another base, teacher or word vectors; give all cells the same, \
+                    or run them again with --overwrite";
+                return Err(Error::input(fault).at(self.folder(*number).join(RESULTS).display()));
+            }
+        }
+        Ok(())
     }
 
     fn cell(&self, number: usize) -> Result<&Cell> {

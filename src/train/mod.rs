@@ -17,6 +17,7 @@ mod relate;
 mod results;
 mod run;
 mod schedule;
+mod sources;
 mod splits;
 mod summary;
 mod sweep;
@@ -120,6 +121,8 @@ pub struct RunContext<'a> {
     pub out: &'a Path,
     pub start: Start,
     pub device: &'a ResolvedDevice,
+    /// For the results of an experiment's cell.
+    pub sources_hash: Option<&'a str>,
 }
 
 /// Trains one model.

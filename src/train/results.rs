@@ -33,6 +33,9 @@ pub struct Results {
     pub recipe: Value,
     /// A hash of the corpora. Results of the first release have none.
     pub data_hash: Option<String>,
+    /// Of a cell's base, teacher and word vectors.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sources_hash: Option<String>,
     /// How many were trained on.
     pub passages: usize,
     /// By the name of the set.
@@ -106,6 +109,7 @@ impl<T: Task> Run<'_, T> {
         let results = Results {
             recipe: identity(self.recipe)?,
             data_hash: Some(self.splits.hash.clone()),
+            sources_hash: self.context.sources_hash.map(String::from),
             passages: self.splits.train.len(),
             scores,
         };

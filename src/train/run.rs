@@ -28,7 +28,7 @@ pub struct Run<'a, T> {
 
 impl<T: Task> Run<'_, T> {
     pub fn complete(&self, mut model: Bundle, report: &mut dyn FnMut(Event)) -> Result<()> {
-        let RunContext { out, start, device } = self.context;
+        let RunContext { out, start, device, .. } = self.context;
         let mut weights: Matrices =
             std::mem::take(&mut model.weights).into_iter().map(|(name, stored)| (name, stored.into_floats())).collect();
         let (mut record, state) = Record::new(self.fingerprint(&weights)?, T::METRIC).open(out, start)?;

@@ -49,6 +49,26 @@ fn the_other_fields_of_spans_and_relations_stay_with_them_or_are_counted() {
 }
 
 #[test]
+fn other_tools_fields_of_spans_and_relations_stay_too() {
+    let entity = |id, start, end| json!({"id": id, "start_offset": start, "end_offset": end, "label": "TERM"});
+    let mut entities = [entity(1, 40, 50), entity(2, 0, 4), entity(3, 9, 14)];
+    (entities[2]["user"], entities[2]["score"]) = (json!(7), json!(0.5));
+    let relations = json!([{"id": 1, "from_id": 2, "to_id": 3, "type": "HAS", "by": "Bo"}]);
+    let region = json!({"start": 0, "end": 4, "labels": ["TERM"]});
+    let result = json!([{"type": "labels", "value": region, "meta": {"text": ["Unsure"]}}]);
+
+    let workspace = workspace_with([json!({"text": "Ring has units", "entities": entities, "relations": relations})]);
+    let row = workspace.run("convert in.jsonl -").json();
+    assert_eq!(row["spans"][0], json!({"start": 0, "end": 4, "text": "Ring", "label": "TERM"}));
+    assert_eq!([&row["spans"][1]["user"], &row["spans"][1]["score"]], [&json!(7), &json!(0.5)]);
+    assert_eq!(row["relations"], json!([{"head": 0, "tail": 1, "label": "HAS", "by": "Bo"}]));
+    workspace.run("convert in.jsonl - --to conll").tells("fields of spans and relations, left out: 2;");
+
+    let workspace = workspace_with([json!({"data": {"text": "Ring"}, "annotations": [{"result": result}]})]);
+    assert_eq!(workspace.run("convert in.jsonl -").json()["spans"][0]["meta"]["text"][0], "Unsure");
+}
+
+#[test]
 fn a_models_spans_do_not_take_over_the_fields_of_the_inputs() {
     let row = json!({"text": DEFINITION, "spans": [{"start": 0, "end": 1, "label": "TERM", "by": "Ada"}]});
     let tagged = Workspace::new().pipe(lines([row]), "tag --model tiny --from jsonl --format jsonl").json();

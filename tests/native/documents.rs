@@ -142,7 +142,21 @@ fn included_files_and_the_documents_of_a_folder_are_each_answered_once() {
     assert_eq!(answers(&workspace, "book/main.tex book/chapters/one.tex").matches("one.tex").count(), 1);
     let rows = workspace.run("tag --model tiny --format jsonl book/main.tex").rows();
     assert_eq!(rows[1]["spans"][0]["file"], "book/chapters/one.tex");
-    workspace.run("tag --model tiny --format brat book/main.tex").tells("one.tex: left out");
+    let brat = "tag --model tiny --format brat book/main.tex";
+    workspace.run(brat).is_wrong_usage("one.tex: a brat file describes one text");
+    workspace.write("book/chapters/one.tex", "Thanks.");
+    workspace.run(brat).succeeds();
+}
+
+#[test]
+fn brat_files_hide_no_other_document_of_their_folder() {
+    let workspace = Workspace::new();
+    workspace.write("mixed/notes.md", DEFINITION.replace("bipartite", "planar"));
+    workspace.write("mixed/old/a.ann", "");
+    assert_eq!(answers(&workspace, "mixed"), "mixed/notes.md:planar");
+    workspace.write("mixed/old/a.txt", DEFINITION);
+    assert_eq!(answers(&workspace, "mixed"), "old/a:bipartite mixed/notes.md:planar");
+    workspace.run("convert mixed -").tells("left out: 1; the first: mixed/notes.md");
 }
 
 #[test]

@@ -83,6 +83,27 @@ fn cells_that_were_run_on_other_data_are_not_mixed() {
 }
 
 #[test]
+fn cells_that_started_from_other_models_or_vectors_are_not_mixed() {
+    let workspace = Workspace::new();
+    let fault = "this cell was run with another base, teacher or word vectors";
+    for (out, flag) in [("a", "--base own"), ("b", "--teacher own"), ("c", "--base bilstm --word-vectors own.txt")] {
+        let save = |bits: usize| {
+            workspace.run(&format!("quantize float --bits {bits} --out own --overwrite")).succeeds();
+            workspace.write("own.txt", format!("graph 0.{bits} 0 0 0\n"));
+        };
+        let run = |more| workspace.run(&format!("train tiny.toml --max-steps 1 --folds 2 --out {out} {flag} {more}"));
+        save(8);
+        run("--cell 1").succeeds();
+        save(4);
+        run("--resume").fails(&format!("{out}/cell-001/results.json: {fault}"));
+        run("--cell 2").succeeds();
+        run("--summarize").fails(&format!("{out}/cell-002/results.json: {fault}"));
+        run("--cell 1 --overwrite").succeeds();
+        run("--resume").tells("2 of 2 cells have finished");
+    }
+}
+
+#[test]
 fn every_passage_is_held_out_by_one_fold() {
     let workspace = Workspace::new();
     // A label for each passage tells from the scores which fold had it.

@@ -131,6 +131,24 @@ fn in_a_corpus_folder_only_earlier_output_is_replaced() {
 }
 
 #[test]
+fn a_brat_folder_can_hold_its_own_conversion_to_text() {
+    let workspace = with_corpora(Workspace::empty());
+    workspace.run("convert brat brat/all.txt").succeeds();
+    workspace.write("brat/b.txt", "A field.\r\n\r\nIt divides.");
+    workspace.write("brat/b.ann", "");
+    for _ in 0..2 {
+        workspace.run("convert brat brat/all.txt").succeeds();
+        assert_eq!(workspace.read("brat/all.txt"), "A ring has a product.\n\nA field.\r\n\r\nIt divides.\n\n");
+    }
+    workspace.write("brat/waiting.txt", "Not yet annotated.\n\n");
+    workspace.write("plain/only.txt", "Not yet annotated.\n\n");
+    for arguments in ["brat brat/waiting.txt", "brat brat/a.txt", "brat brat/a.ann", "plain plain/only.txt --from brat"]
+    {
+        workspace.run(&format!("convert {arguments} --overwrite")).is_wrong_usage(IS_INPUT);
+    }
+}
+
+#[test]
 fn a_file_of_another_kind_is_replaced_only_on_request() {
     let workspace = with_corpora(Workspace::empty());
     let (scores, errors) = (format!("{EVAL} --csv"), format!("{EVAL} --errors"));
@@ -140,6 +158,10 @@ fn a_file_of_another_kind_is_replaced_only_on_request() {
         ("harvest book --out", "package.json", "{\n  \"name\": \"notes\"\n}\n"),
         ("convert in.jsonl --to csv", "notes.md", "# Notes\n"),
         ("convert in.jsonl", "index.html", "<!doctype html>\n<h1>Home</h1>\n"),
+        ("convert in.jsonl", "grades.csv", "name,grade\nAda,1\n"),
+        ("convert in.jsonl", "guests.tsv", "Ada\nBo\n"),
+        ("convert in.jsonl", "notes.txt", "Buy milk.\n\nCall Bo.\n"),
+        ("convert in.jsonl", "events.jsonl", "{\"level\": \"info\"}\n"),
         ("convert in.jsonl", "train.txt", "A O\nring B-TERM\n\n"),
         (&scores, "corpus.csv", "sentence,word_labels\nA ring,O B-TERM\n"),
         (&errors, "other.jsonl", ROW),
@@ -248,10 +270,10 @@ fn a_replaced_file_keeps_its_mode_and_owner() {
     for (command, name, mode) in
         [("convert in.jsonl", "a.conll", 0o600), ("harvest book --out", "a.jsonl", 0o664), (&scores, "a.csv", 0o440)]
     {
-        workspace.write(name, "earlier");
+        workspace.write(name, "");
         let earlier = restrict(&workspace, name, mode);
         workspace.run(&format!("{command} {name}")).succeeds();
-        assert!(access(&workspace, name) == earlier && workspace.read(name) != "earlier", "{name}");
+        assert!(access(&workspace, name) == earlier && !workspace.read(name).is_empty(), "{name}");
     }
     fs::create_dir(workspace.path("empty")).unwrap();
     let earlier = restrict(&workspace, "empty", 0o750);

@@ -8,11 +8,16 @@ use super::label_studio::Region;
 use super::row::{Name, Offset, Row, no_text};
 use crate::corpus::Passage;
 use crate::corpus::offsets::Unit;
+use crate::corpus::passage::Fields;
 use crate::corpus::standoff::{self, Link, Mark};
 use crate::error::Result;
 
 /// Where one version or another puts the spans.
 pub const LISTS: [&str; 4] = ["label", "labels", "entities", "annotations"];
+
+/// The keys that make up a span and a relation, here or in this project's rows. Others are kept as they are.
+const SPAN_KEYS: [&str; 8] = ["id", "start", "end", "start_offset", "end_offset", "label", "labels", "text"];
+const RELATION_KEYS: [&str; 7] = ["id", "from_id", "to_id", "type", "head", "tail", "label"];
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a span must be [start, end, label], or have `start_offset`, `end_offset` and `label`")]
@@ -57,28 +62,35 @@ fn lists_of_spans(row: &Row) -> Vec<String> {
 
 pub fn read(mut row: Row) -> Result<Passage> {
     let text = row.take(if row.has("text") { "text" } else { "data" })?.ok_or_else(no_text)?;
-    let mut entities = Vec::<Entity>::new();
+    let mut entities = Vec::<(Entity, Fields)>::new();
     for list in lists_of_spans(&row) {
-        entities.extend(row.take::<Vec<_>>(&list)?.unwrap_or_default());
+        let fields = row.other_fields(&list, &SPAN_KEYS);
+        entities.extend(row.take::<Vec<_>>(&list)?.unwrap_or_default().into_iter().zip(fields));
     }
     if entities.is_empty() {
         return Ok(row.into_passage(text));
     }
+    let pair_fields = row.other_fields("relations", &RELATION_KEYS);
     let pairs = row.take::<Vec<Pair>>("relations")?;
 
     let place = row.place;
-    let mark = |id: Name, start: Offset, end: Offset, label: Name| {
+    let mark = |id: Name, start: Offset, end: Offset, label: Name, fields| {
         let parts = Vec::from_iter(Some(start.0..end.0));
-        vec![Mark { id: id.0, parts, label: label.0, text: None, place: place.into() }]
+        vec![Mark { id: id.0, parts, label: label.0, text: None, fields, place: place.into() }]
     };
-    let marks = entities.into_iter().flat_map(|entity| match entity {
-        Entity::Triple(start, end, label) => mark(Name::default(), start, end, label),
-        Entity::Named { id, start_offset, end_offset, label } => mark(id, start_offset, end_offset, label),
-        Entity::Region(region) => region.marks("", place),
+    let marks = entities.into_iter().flat_map(|(entity, fields)| match entity {
+        Entity::Triple(start, end, label) => mark(Name::default(), start, end, label, fields),
+        Entity::Named { id, start_offset, end_offset, label } => mark(id, start_offset, end_offset, label, fields),
+        Entity::Region(region) => region.marks("", &fields, place),
     });
-    let link =
-        |pair: Pair| Link { head: pair.from_id.0, tail: pair.to_id.0, label: pair.r#type.0, place: place.into() };
-    let links = pairs.map(|pairs| pairs.into_iter().map(link).collect());
+    let link = |(pair, fields): (Pair, Fields)| Link {
+        head: pair.from_id.0,
+        tail: pair.to_id.0,
+        label: pair.r#type.0,
+        fields,
+        place: place.into(),
+    };
+    let links = pairs.map(|pairs| pairs.into_iter().zip(pair_fields).map(link).collect());
     let mut passage = row.into_passage(text);
     // doccano counts as JavaScript does, but keeps the offsets of what was imported.
     standoff::attach(&mut passage, marks.collect(), links, &[Unit::Utf16, Unit::CodePoints, Unit::CrlfAsOne]);

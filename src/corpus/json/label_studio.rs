@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::row::{Name, Offset, Row, cause};
 use crate::corpus::offsets::Unit;
+use crate::corpus::passage::{Fields, field};
 use crate::corpus::standoff::{self, Link, Mark};
 use crate::corpus::{Loss, Passage};
 use crate::error::{Error, Result};
@@ -33,6 +34,9 @@ struct Item {
     to_id: Name,
     direction: String,
     labels: Option<Vec<String>>,
+    /// The annotator's note.
+    meta: Value,
+    score: Value,
 }
 
 #[derive(Deserialize)]
@@ -44,10 +48,16 @@ pub struct Region {
 }
 
 impl Region {
-    pub fn marks(self, id: &str, place: &str) -> Vec<Mark> {
+    pub fn marks(self, id: &str, fields: &Fields, place: &str) -> Vec<Mark> {
         let parts = Vec::from_iter(Some(self.start.0..self.end.0));
-        let mark =
-            |label| Mark { id: id.into(), parts: parts.clone(), label, text: self.text.clone(), place: place.into() };
+        let mark = |label| Mark {
+            id: id.into(),
+            parts: parts.clone(),
+            label,
+            text: self.text.clone(),
+            fields: fields.clone(),
+            place: place.into(),
+        };
         self.labels.into_iter().map(mark).collect()
     }
 }
@@ -77,7 +87,7 @@ pub fn read(mut row: Row) -> Result<Passage> {
                 if region.labels.is_empty() {
                     passage.lose(Loss::OtherAnnotation);
                 }
-                marks.extend(region.marks(&item.id.0, place));
+                marks.extend(region.marks(&item.id.0, &item.fields(), place));
             }
             "relation" => links.extend(item.links(place)),
             _ => passage.lose(Loss::OtherAnnotation),
@@ -100,6 +110,11 @@ fn take_text(data: &mut Row, items: &[Item]) -> Result<String> {
 }
 
 impl Item {
+    fn fields(&self) -> Fields {
+        let given = [("meta", &self.meta), ("score", &self.score)].into_iter().filter(|(_, value)| !value.is_null());
+        given.map(|(name, value)| (name.to_owned(), field(value))).collect()
+    }
+
     fn links(&self, place: &str) -> Vec<Link> {
         let (forward, backward) = ((&self.from_id.0, &self.to_id.0), (&self.to_id.0, &self.from_id.0));
         let directions = match self.direction.as_str() {
@@ -114,6 +129,7 @@ impl Item {
                 head: head.clone(),
                 tail: tail.clone(),
                 label: label.clone(),
+                fields: self.fields(),
                 place: place.into(),
             };
             links.extend(labels.iter().map(link));

@@ -4,7 +4,6 @@ use serde::Deserialize;
 
 use super::row::{Offset, Row, no_text};
 use crate::corpus::offsets::{Offsets, Unit};
-use crate::corpus::passage::Fields;
 use crate::corpus::{Passage, Wanted, terms};
 use crate::document::{Relation, Span};
 use crate::error::{Error, Result};
@@ -32,8 +31,8 @@ struct WrittenRelation {
 pub(super) fn read(mut row: Row, wanted: Wanted) -> Result<Passage> {
     let may_lack_text = wanted == Wanted::Answers && !row.has("spans");
     let text: String = row.take("text")?.or(may_lack_text.then(String::new)).ok_or_else(no_text)?;
-    let span_fields = other_fields(&row, "spans", &["start", "end", "label", "text", "score"]);
-    let relation_fields = other_fields(&row, "relations", &["head", "tail", "label", "score"]);
+    let span_fields = row.other_fields("spans", &["start", "end", "label", "text", "score"]);
+    let relation_fields = row.other_fields("relations", &["head", "tail", "label", "score"]);
     let spans = row.take("spans")?.map(|spans| locate(&text, spans)).transpose()?;
     let relations = match &spans {
         Some(spans) => row.take("relations")?.map(|relations| check(relations, spans.len())).transpose()?,
@@ -69,14 +68,6 @@ fn locate(text: &str, written: Vec<WrittenSpan>) -> Result<Vec<Span>> {
         },
     );
     spans.collect()
-}
-
-/// Of each object in a list, the fields that are not read.
-fn other_fields(row: &Row, list: &str, read: &[&str]) -> Vec<Fields> {
-    // A fault in the list is told when it is read.
-    let mut objects: Vec<Fields> = row.get(list).ok().flatten().unwrap_or_default();
-    objects.iter_mut().for_each(|fields| fields.retain(|name, _| !read.contains(&name.as_str())));
-    objects
 }
 
 fn check(written: Vec<WrittenRelation>, spans: usize) -> Result<Vec<Relation>> {

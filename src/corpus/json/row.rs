@@ -3,6 +3,7 @@
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::corpus::Passage;
 use crate::corpus::columns::{self, TITLE_AND_ABSTRACT};
@@ -52,6 +53,16 @@ impl<'a> Row<'a> {
         let value = self.get(name);
         self.fields.remove(name);
         value
+    }
+
+    /// Of each item in a list, the fields that are not read. A fault in the list is told when that is read.
+    pub fn other_fields(&self, list: &str, read: &[&str]) -> Vec<Fields> {
+        let others = |item: Box<RawValue>| {
+            let mut fields: Fields = serde_json::from_str(item.get()).unwrap_or_default();
+            fields.retain(|name, _| !read.contains(&name.as_str()));
+            fields
+        };
+        self.get::<Vec<_>>(list).ok().flatten().unwrap_or_default().into_iter().map(others).collect()
     }
 
     /// Makes `text` of the named fields, or where there is none, of a title and an abstract.

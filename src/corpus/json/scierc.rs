@@ -27,13 +27,14 @@ pub fn read(mut row: Row) -> Result<Passage> {
     let id = |first: Offset, last: Offset| format!("{}-{}", first.0, last.0);
     let mark = |(first, last, label): Entity| {
         let parts = words.get(first.0).zip(words.get(last.0)).map(|(first, last)| first.start..last.end);
-        Mark { id: id(first, last), parts: Vec::from_iter(parts), label, text: None, place: place.into() }
+        Mark { id: id(first, last), parts: Vec::from_iter(parts), label, place: place.into(), ..Mark::default() }
     };
     let link = |(head, head_end, tail, tail_end, label): Pair| Link {
         head: id(head, head_end),
         tail: id(tail, tail_end),
         label,
         place: place.into(),
+        ..Link::default()
     };
     let links = relations.map(|relations| relations.into_iter().flatten().map(link).collect());
     standoff::attach(&mut passage, entities.into_iter().flatten().map(mark).collect(), links, &[Unit::Bytes]);

@@ -5,29 +5,26 @@ use std::path::Path;
 use super::{Target, html};
 use crate::corpus::Format;
 use crate::corpus::brat::is_annotated;
-use crate::corpus::input::has_extension;
 use crate::files::peek;
 
 impl Target {
-    /// The name decides where it stands for just this kind. Otherwise the file must read as this writer's work.
+    /// The file must read as this writer's work. A name will do only if nothing but corpora has such names.
     pub fn is_kind_of(self, file: &Path) -> bool {
         let kind = if self == Self::Huggingface { Self::Jsonl } else { self };
         let (head, has_name) = (peek::head(file), Self::of_name(file) == Some(kind));
-        let start = head.trim_start_matches('\u{feff}').trim_start();
-        let written = Self::of_content(file, &head);
+        if let Some(written) = Self::of_content(file, &head) {
+            return written == kind;
+        }
         // Without labels, text and CoNLL show only by the empty line after their last passage.
-        let ends_passage = written.is_none() && peek::ends_with(file, "\n\n");
+        let ends_passage = peek::ends_with(file, "\n\n");
         match kind {
-            _ if written == Some(kind) => true,
-            // Settings end in .json too, and corpora in .txt. A page that was not written here is somebody's source.
-            Self::Jsonl if has_extension(file, &["json"]) => !start.starts_with(['{', '[']),
-            Self::Text if written.is_some() || is_annotated(file) => false,
-            Self::Html if start.starts_with('<') => false,
-            _ if has_name => true,
-            Self::Text => ends_passage && Format::of_name(file).is_none(),
-            Self::Conll => ends_passage && !head.contains(' '),
+            // Settings and logs are JSON too.
+            Self::Jsonl => has_name && !head.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']),
+            Self::Text => ends_passage && Format::of_name(file).is_none() && !is_annotated(file),
+            Self::Conll => has_name || ends_passage && !head.contains(' '),
             Self::Csv | Self::Tsv => head.starts_with("\"sentence\"\n"),
-            _ => false,
+            Self::Brat => has_name,
+            Self::Html | Self::Huggingface => false,
         }
     }
 
