@@ -8,7 +8,7 @@ const STYLES: &str = r#"@import url("more.css"); /* .shown { display: none } */
     @media print { .staff { display: inline } .screen { display: none } }
     @media screen { .paper { display: none } } @media (max-width: 40em) { .wide { display: none } }
     .outer { color: red; & .inner { opacity: 0 } } .outer::before { display: none }
-    .sheet { display: none } input:checked + label + .sheet { display: block }
+    .sheet { display: none } input:checked + .sheet { display: block }
     .tip span { visibility: hidden } .tip:hover span { visibility: visible }
     .slide { display: none } .slide.is-active { display: block } .fold:not(.open) { display: none }
     .fade { opacity: 0; transition: opacity 1s } .undone { display: none } main .undone { display: inline }
@@ -74,7 +74,7 @@ fn what_a_reader_can_see_or_open_is_quoted() {
         "<span class=staff style='display:inline'> aside</span>",
         "<span class='d-none d-md-inline'> aside</span>",
         "<span class=fade> aside</span>",
-        "<input><label></label><span class=sheet> aside</span>",
+        "<input><span class=sheet> aside</span>",
         "<i class=tip><span> aside</span></i>",
         "<span class=slide> aside</span>",
         "<span class=fold> aside</span>",
