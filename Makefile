@@ -50,6 +50,7 @@ FOR_PAGES := --minify --loader:.css=text
 ASSET := esbuild --bundle --target=es2022 $(FOR_PAGES)
 CARDS := $(ASSET) pkg/src/cards/main.ts
 GLOSSARY := $(ASSET) pkg/src/cards/glossary-page.ts
+REVIEW := $(ASSET) pkg/src/review/main.ts
 
 SHIPPED_FILES := target/browser/shipped.js
 CLIENT := $(BUNDLE) pkg/src/index.ts --alias:definienda-model=./$(SHIPPED_FILES)
@@ -113,6 +114,7 @@ lint:
 	tsc --project pkg/src/node
 	$(CARDS) | cmp - assets/cards.js || { echo "Run make cards." >&2; exit 1; }
 	$(GLOSSARY) | cmp - assets/glossary.js || { echo "Run make cards." >&2; exit 1; }
+	$(REVIEW) | cmp - assets/review.js || { echo "Run make cards." >&2; exit 1; }
 	eslint --max-warnings 0
 	shellcheck .ci/run models/*.sh scripts/*.sh tests/*/*.sh
 	ruff check --no-cache
@@ -195,6 +197,7 @@ cards:
 	@$(INSTALL) node-modules
 	$(CARDS) --log-level=warning --outfile=assets/cards.js
 	$(GLOSSARY) --log-level=warning --outfile=assets/glossary.js
+	$(REVIEW) --log-level=warning --outfile=assets/review.js
 
 # Cargo keeps only the last of these builds, so it is make that knows which are up to date.
 -include $(wildcard $(BINDINGS)/*.js.d target/browser/*.wasm.d)

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -7,8 +7,8 @@ use super::{MinScoreArgument, ModelArguments, inputs, print, tell};
 use crate::bundle::Bundle;
 use crate::bundle::Task;
 use crate::error::Result;
-use crate::files::Output;
-use crate::site::{Event, Finder, Options, Site, Summary};
+use crate::files::{Output, peek};
+use crate::site::{Event, Finder, Options, Site, Summary, is_review};
 
 /// A log that is not a terminal gets a line after this many pages, or this long.
 const LOG_PAGES: usize = 100;
@@ -36,9 +36,12 @@ pub struct Arguments {
     /// Pages or folders to leave alone, by their path in DIR or from here; may be repeated
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
-    /// A TOML file that adds, removes and aliases terms
+    /// A TOML file that keeps, adds, removes and aliases terms
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Also write a page, outside the site, on which to review the terms and save the config
+    #[arg(long, value_name = "FILE")]
+    review: Option<PathBuf>,
     /// Write the glossary and terms.json, and mark no page
     #[arg(long)]
     terms_only: bool,
@@ -55,14 +58,38 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { input, out, selector, ignore, exclude, config, terms_only, overwrite, cache, min_score, model } =
-        arguments;
+    let Arguments {
+        input,
+        out,
+        selector,
+        ignore,
+        exclude,
+        config,
+        review,
+        terms_only,
+        overwrite,
+        cache,
+        min_score,
+        model,
+    } = arguments;
     let mut progress = Progress::new();
     let mut report = |event| progress.show(event);
-    let guard = inputs::guard(&config, [&model.model], overwrite);
-    let options = Options { input, output: out, selector, ignore, exclude, config, terms_only, overwrite };
+    let mut guard = inputs::guard(&config, [&model.model], overwrite);
+    let options = Options {
+        input,
+        output: out,
+        selector,
+        ignore,
+        exclude,
+        config,
+        review: review.clone(),
+        terms_only,
+        overwrite,
+    };
     let site = Site::open(options, &mut report)?;
     guard.check(&Vec::from_iter(site.replaced().iter().cloned().map(|(path, is_own)| Output { path, is_own })))?;
+    let is_own = |path: &Path| is_review(&peek::head(path));
+    review.map(|path| guard.file(&path, is_own, is_own)).transpose()?;
 
     let mut finder =
         Finder::new(model.device.load_for(Task::Tag, &model.model, min_score)?, &Bundle::find(&model.model)?)?;
@@ -89,12 +116,22 @@ fn describe(summary: &Summary) -> String {
     if marked_pages > 0 {
         lines.push(format!("Linked {}.", count(links, "later use")));
     }
+    if !summary.most_linked.is_empty() {
+        let terms = summary.most_linked.iter().take(NAMED).map(|(term, links)| format!("{term} ({links})"));
+        lines.push(format!("Most linked: {}", Vec::from_iter(terms).join(", ")));
+    }
+    if !summary.unapproved.is_empty() {
+        lines.push(format!("Not published until you approve them: {}", some_of(&summary.unapproved)));
+    }
     if !summary.everyday.is_empty() {
         lines.push(format!("Everyday words, linked only on their own page: {}", some_of(&summary.everyday)));
     }
     lines.extend(summary.skipped.iter().map(|(reason, pages)| format!("Skipped ({reason}): {}", some_of(pages))));
     if !summary.leftovers.is_empty() {
         lines.push(format!("Still in --out, though no longer in the site: {}", some_of(&summary.leftovers)));
+    }
+    if let Some((path, new_terms)) = &summary.review {
+        lines.push(format!("Review: {}, with {}", path.display(), count(*new_terms, "new term")));
     }
     lines.push(format!("Glossary: {}\n", summary.glossary.display()));
     lines.join("\n")

@@ -31,6 +31,12 @@ pub use lock::Lock;
 use partial::Partial;
 pub use stream::is_stream;
 
+/// Where a symbolic link leads in the end, though nothing may be there. Any other path is its own target.
+#[cfg(feature = "site")]
+pub fn target(path: &Path) -> std::path::PathBuf {
+    stream::links(path).last().unwrap_or_default()
+}
+
 /// Has `write` make a file under another name, and renames it once it is whole and on disk.
 ///
 /// It gets the mode and owner of the file that it replaces. A link is replaced, and not written through.

@@ -22,7 +22,7 @@ pub fn survey(mut page: Page, prose: &PageText, found: &[Scored], config: &Confi
 }
 
 /// Only one of the site's own, as a card must not call on another host.
-fn add_image(excerpt: &mut Excerpt, page: &str) {
+pub fn add_image(excerpt: &mut Excerpt, page: &str) {
     let Some(Image { address, description }) = excerpt.image.take() else { return };
     let address = address.trim();
     if address.contains(':') || address.starts_with("//") || address.len().max(description.len()) > ADDRESS_LIMIT {

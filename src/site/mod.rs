@@ -23,8 +23,10 @@ mod own_files;
 mod page;
 mod placeholder;
 mod plan;
+mod quotes;
 mod reader;
 mod record;
+mod review;
 mod settings;
 mod styles;
 mod survey;
@@ -32,11 +34,11 @@ mod terms;
 mod unlisted;
 mod urls;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::ptr;
 
-use definienda_prose::glossary::{Settings, Usage};
+use definienda_prose::glossary::{Rejection, Settings, Term, Usage};
 use definienda_prose::read::html::{Role, Roles};
 
 use crate::error::{Error, Result};
@@ -48,8 +50,11 @@ use folder::{Entry, Folder, Listing};
 use output::Output;
 use own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_SCRIPT, GLOSSARY_STYLE};
 use plan::Plan;
+use quotes::Quotes;
 use reader::PageReader;
 pub use reader::Skip;
+pub use review::is_review;
+use review::{Notes, Review};
 use survey::{Scope, Survey};
 use terms::Terms;
 use unlisted::HostRules;
@@ -61,6 +66,7 @@ pub struct Options {
     pub ignore: Vec<String>,
     pub exclude: Vec<String>,
     pub config: Option<PathBuf>,
+    pub review: Option<PathBuf>,
     pub terms_only: bool,
     pub overwrite: bool,
 }
@@ -80,6 +86,12 @@ pub struct Summary {
     pub authored: usize,
     pub everyday: Vec<String>,
     pub links: usize,
+    /// The terms that have links, each with how many, from the most down.
+    pub most_linked: Vec<(String, usize)>,
+    /// The terms that only the lack of approval keeps from being published.
+    pub unapproved: Vec<String>,
+    /// The review, and how many of its terms wait for a decision.
+    pub review: Option<(PathBuf, usize)>,
     pub marked_pages: usize,
     pub glossary: PathBuf,
 }
@@ -110,6 +122,7 @@ impl Site {
             let cause = "there is no HTML page here; name the folder that the site's generator wrote";
             return Err(Error::input(cause).at(options.input.display()));
         }
+        options.review.iter().try_for_each(|path| review::check_place(path, &folder, &listing))?;
         let excluded = exclude::resolve(&options.exclude, &folder, &listing)?;
         let host_rules = HostRules::read(&folder, &listing)?;
         let plan = Plan::new(&folder, &listing, options.terms_only)?;
@@ -136,7 +149,8 @@ impl Site {
     pub fn mark(&self, mut finder: Finder, report: &mut impl FnMut(Event)) -> Result<Summary> {
         let reader = PageReader::new(&self.folder, &self.roles, &self.config);
         let is_excluded = &|entry: &Entry| self.is_excluded(entry);
-        let scope = Scope { host_rules: &self.host_rules, config: &self.config, is_excluded };
+        let quotes = &Quotes::new(&self.config);
+        let scope = Scope { host_rules: &self.host_rules, config: &self.config, quotes, is_excluded };
         let mut survey = Survey::take(&self.listing.files, &scope, &reader, &mut finder, report)?;
         self.check(&survey, &reader, report)?;
         order::sort(&mut survey.pages);
@@ -144,30 +158,30 @@ impl Site {
         copies::mark(&mut survey.pages);
         addresses::assign(&mut survey.pages);
         terms::check_additions(&survey.pages, &self.config)?;
-        let (names, decisions) = self.config.decisions();
+        let choices = quotes.choose(&mut survey.pages);
+        let (names, decisions) = self.config.decisions(&choices);
         let settings = Settings {
             min_score: finder.min_score(),
-            only_approved: false,
+            only_approved: self.config.only_approved,
             decisions: &decisions,
             spread: &survey.spread,
             is_everyday: &|word| finder.is_everyday(word),
         };
         let terms = Terms::gather(&survey.pages, &settings);
-        let mut unmatched = Vec::from_iter(terms.glossary.unmatched.iter().map(|&index| names[index]));
-        unmatched.dedup_by(|one, other| ptr::eq(*one, *other));
-        for name in unmatched {
-            report(Event::Warning(format!("{}: no page defines {:?}", name.place, name.text)));
-        }
+        let unmatched = terms.glossary.unmatched.iter().map(|&index| names[index]);
+        self.config.warnings(unmatched, &choices).into_iter().for_each(|warning| report(Event::Warning(warning)));
         let mut summary = Summary::default();
         (summary.passages, summary.new_passages) = finder.finish(report);
 
         let mut output = Output::begin(&self.folder, &self.plan, self.options.overwrite)?;
         let (pages, glossary) = (&survey.pages, &terms.glossary);
         let mut usage = Usage::of(glossary);
+        let mut notes = self.options.review.as_ref().map(|_| Notes::new(glossary, pages, &self.config.typesetter));
         for (index, page) in pages.iter().enumerate() {
             let prose = reader.reread(page)?;
             let links = glossary.uses(index, &prose);
             glossary.count(index, &links, &mut usage);
+            notes.iter_mut().for_each(|notes| notes.add(index, &prose));
             // The marks of an earlier run may lead to what is now excluded, so they never stay as they are.
             if !page.hydrates && (!self.options.terms_only || page.has_marks && self.plan.has_cards()) {
                 summary.links += links.iter().filter(|link| link.is_marked).count();
@@ -187,7 +201,17 @@ impl Site {
             self.write_unmarked(entry, &self.folder.destination(entry), &mut output)?;
         }
         output.finish()?.into_iter().for_each(|warning| report(Event::Warning(warning)));
+        if let (Some(path), Some(notes)) = (&self.options.review, &notes) {
+            let review = Review::new(notes, &usage, &self.config, (&names, &decisions), &choices);
+            review.write(path, &self.folder, self.options.config.as_deref())?;
+            summary.review = Some((path.clone(), review.new_terms()));
+        }
 
+        let linked = glossary.terms.iter().zip(&usage).filter(|(_, usage)| usage.links > 0);
+        summary.most_linked.extend(linked.map(|(term, usage)| (term.name.text.clone(), usage.links)));
+        summary.most_linked.sort_by_key(|&(_, links)| Reverse(links));
+        let is_unapproved = |term: &&Term| term.others.iter().any(|it| it.rejection == Some(Rejection::NotApproved));
+        summary.unapproved.extend(glossary.rejected.iter().filter(is_unapproved).map(|term| term.name.text.clone()));
         let definitions = || glossary.terms.iter().flat_map(|term| &term.definitions);
         let names = |entries: &[&Entry]| entries.iter().map(|entry| entry.name.clone()).collect();
         Ok(Summary {

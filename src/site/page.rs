@@ -6,6 +6,7 @@ use definienda_prose::glossary::Definition;
 
 use super::addresses::LinkStyle;
 use super::folder::Entry;
+use super::quotes::Match;
 use super::urls;
 
 /// The largest page, in bytes. Its tree can take fifty times as much.
@@ -43,6 +44,8 @@ pub struct Page {
     pub definitions: Vec<Definition>,
     /// The index of each definition whose heading is a link, and that link.
     pub teasers: Vec<(usize, String)>,
+    /// Its sentences that the configuration may be quoting, until the best of all pages are known.
+    pub matches: Vec<Match>,
     /// Of its file, which must not change between the passes.
     pub digest: [u8; 32],
 }

@@ -142,6 +142,7 @@ impl<'a> PageReader<'a> {
             has_marks: tree.source.len() < length,
             ids: ids.filter(|id| id.starts_with("term")).map(String::from).collect(),
             definitions: Vec::new(),
+            matches: Vec::new(),
             teasers: Vec::new(),
             digest,
         }

@@ -14,6 +14,7 @@ use super::finder::Finder;
 use super::folder::Entry;
 use super::own_files::GLOSSARY;
 use super::page::Page;
+use super::quotes::Quotes;
 use super::reader::{PageReader, Reading, Skip};
 use super::unlisted::{HostRules, Sign, Signs};
 use crate::error::Result;
@@ -22,6 +23,7 @@ use crate::error::Result;
 pub struct Scope<'a> {
     pub host_rules: &'a HostRules,
     pub config: &'a Config,
+    pub quotes: &'a Quotes<'a>,
     pub is_excluded: &'a dyn Fn(&Entry) -> bool,
 }
 
@@ -110,7 +112,8 @@ impl<'a> Survey<'a> {
     ) -> Result<()> {
         let found = finder.find(prose, is_trusted).map_err(|error| error.at(&page.entry.name))?;
         self.spread.add(prose);
-        self.pages.push(definitions::survey(page, prose, &found, scope.config));
+        let page = definitions::survey(page, prose, &found, scope.config);
+        self.pages.push(Page { matches: scope.quotes.matches(&page, prose), ..page });
         Ok(())
     }
 

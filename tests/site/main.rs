@@ -12,6 +12,7 @@ mod meanings;
 mod ownership;
 mod pages;
 mod properties;
+mod review;
 #[path = "../native/scratch.rs"]
 mod scratch;
 mod sources;

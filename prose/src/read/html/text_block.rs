@@ -87,7 +87,7 @@ impl TextBlock {
         ranges.collect()
     }
 
-    pub(crate) fn sentences(&self) -> Sentences<'_> {
+    pub fn sentences(&self) -> Sentences<'_> {
         Sentences::new(&self.text, &self.insets)
     }
 
