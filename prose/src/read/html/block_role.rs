@@ -1,7 +1,5 @@
 //! What a passage is for, going by the elements around it and by how it begins.
 
-use html_escape::decode_html_entities;
-
 use super::roles::Role;
 use super::text_block::{GAP, Segment, TextBlock};
 use super::tree::{NodeId, Tree};
@@ -68,7 +66,7 @@ fn of_box_title(tree: &Tree, id: NodeId) -> Option<BlockRole> {
     let texts = tree.subtree(id).take(TITLE_REACH).filter(|&inner| tree[inner].is_text());
     let mut texts = texts.map(|inner| tree.source[tree[inner].inner.clone()].trim_start());
     let title = texts.find(|text| !text.is_empty())?;
-    of_first_word(&decode_html_entities(&title[..title.floor_char_boundary(TITLE_BYTES)]))
+    of_first_word(&(tree.decode)(&title[..title.floor_char_boundary(TITLE_BYTES)]))
 }
 
 fn of_first_word(text: &str) -> Option<BlockRole> {

@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::{iter, mem};
 
-use html_escape::decode_html_entities;
-
 use super::font::Font;
 use super::roles::{Role, Roles};
 use super::text_block::{GAP, Inset, InsetKind, Segment, TextBlock};
@@ -190,7 +188,7 @@ impl<'a> Reader<'a> {
         let (source, Range { mut start, end }) = (&self.tree.source, self.tree[id].inner.clone());
         while start < end {
             let rest = &source[start..end];
-            let reference = leading_reference(rest);
+            let reference = leading_reference(self.tree, rest);
             let length = reference.as_ref().map(|&(_, length)| length);
             let length = length.or_else(|| rest.match_indices('&').map(|(at, _)| at).find(|&at| at > 0));
             let bytes = start..length.map_or(end, |length| start + length);
@@ -250,11 +248,11 @@ fn find_written_formulas(passage: &mut TextBlock) {
 }
 
 /// A character reference, decoded, and its length. Minifiers leave out the semicolon.
-fn leading_reference(text: &str) -> Option<(String, usize)> {
+fn leading_reference(tree: &Tree, text: &str) -> Option<(String, usize)> {
     let rest = text.strip_prefix('&')?;
     let after = rest.trim_start_matches(|character: char| character.is_ascii_alphanumeric() || character == '#');
     let name = &rest[..rest.len() - after.len()];
     let reference = format!("&{name};");
-    let decoded = decode_html_entities(&reference);
+    let decoded = (tree.decode)(&reference);
     (decoded != reference).then(|| (decoded.into_owned(), 1 + name.len() + usize::from(after.starts_with(';'))))
 }

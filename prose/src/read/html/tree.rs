@@ -31,6 +31,8 @@ pub type NodeId = usize;
 pub struct Tree {
     pub source: String,
     nodes: Vec<Node>,
+    /// Decodes character references. A tree that was not parsed has none, and so needs no table of them.
+    pub(super) decode: fn(&str) -> Cow<'_, str>,
 }
 
 #[derive(Default)]
@@ -57,7 +59,7 @@ impl Node {
     }
 
     pub fn attribute(&self, name: &str) -> Option<Cow<'_, str>> {
-        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| decode_html_entities(value))
+        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str().into())
     }
 
     pub(crate) fn attribute_names(&self) -> impl Iterator<Item = &str> {
@@ -125,7 +127,7 @@ impl Tree {
             return Err(Error::new(cause).at(format_args!("line {line}")));
         }
         builder.close_from(0, source.len());
-        Ok(Self { source, nodes: builder.nodes })
+        Ok(Self { source, nodes: builder.nodes, decode: |text| decode_html_entities(text) })
     }
 
     /// Calls `found` with each element that a selector matches, and that selector's index.
@@ -183,7 +185,7 @@ impl Tree {
     pub fn text(&self, id: NodeId) -> String {
         let node = &self[id];
         if node.is_text() || ["script", "title"].contains(&&*node.name) {
-            return decode_html_entities(&self.source[node.inner.clone()]).into_owned();
+            return (self.decode)(&self.source[node.inner.clone()]).into_owned();
         }
         let is_shown = |&child: &NodeId| {
             let is_aside =
@@ -209,7 +211,11 @@ impl Builder {
             name: element.tag_name(),
             inner: tag.end..tag.end,
             outer: tag,
-            attributes: element.attributes().iter().map(|attribute| (attribute.name(), attribute.value())).collect(),
+            attributes: element
+                .attributes()
+                .iter()
+                .map(|attribute| (attribute.name(), decoded(attribute.value())))
+                .collect(),
             roles: std::mem::take(&mut self.roles),
             ..Node::default()
         };
@@ -289,4 +295,8 @@ impl Builder {
         self.nodes.push(Node { parent: self.open.last().copied().unwrap_or(Tree::ROOT), after: id + 1, ..node });
         id
     }
+}
+
+fn decoded(value: String) -> String {
+    if value.contains('&') { decode_html_entities(&value).into_owned() } else { value }
 }

@@ -37,7 +37,7 @@ impl TreeWriter {
             name: name.to_owned(),
             outer: start..self.position(),
             inner: self.position()..self.position(),
-            attributes: attributes.iter().map(|(name, value)| (name.clone(), value.replace('&', "&amp;"))).collect(),
+            attributes: attributes.to_vec(),
             roles: roles.iter().fold(0, |bits, &role| bits | 1 << role as u32),
             ..Node::default()
         });
@@ -50,17 +50,16 @@ impl TreeWriter {
         self.builder.close_from(self.builder.open.len().min(depth + 1), self.source.len());
     }
 
-    /// A node ends after each `&`, so that none holds a character reference.
     pub fn text(&mut self, text: &str) {
-        for part in text.split_inclusive('&') {
-            let bytes = self.position()..self.position() + part.len();
-            self.source.push_str(part);
+        let bytes = self.position()..self.position() + text.len();
+        self.source.push_str(text);
+        if !bytes.is_empty() {
             self.builder.push(Node { inner: bytes.clone(), outer: bytes, ..Node::default() });
         }
     }
 
     pub fn finish(mut self) -> Tree {
         self.builder.close_from(0, self.source.len());
-        Tree { source: self.source, nodes: self.builder.nodes }
+        Tree { source: self.source, nodes: self.builder.nodes, decode: |text| text.into() }
     }
 }
