@@ -24,6 +24,10 @@ impl MachineText {
         Self(IN_PROSE.find_iter(&text).collect())
     }
 
+    pub fn covers(&self, phrase: &Range<usize>) -> bool {
+        self.0.contains(phrase)
+    }
+
     /// Whether a phrase starts or ends inside one. A term such as "Node.js" may hold one whole.
     pub fn is_cut_by(&self, phrase: &Range<usize>) -> bool {
         [phrase.start, phrase.end].into_iter().any(|edge| {

@@ -5,6 +5,7 @@ use definienda_prose::glossary::{
     Action, Decision, Definition, Glossary, Page, Rejection, Scored, Settings, Spread, Usage,
 };
 use definienda_prose::read::html::{PageText, Roles, Tree, Typesetter};
+use definienda_prose::tagging::Blocks;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -90,7 +91,7 @@ fn a_use_leads_to_the_best_definition_wherever_that_is() {
         ("<p>Good is the {85 girth}.", "<div class=exercise><p>Bad is the {90 girth}.</div>"),
         ("<p>Good is the <dfn>girth</dfn>.", "<div class=exercise><p>Bad is the <dfn>girth</dfn>.</div>"),
         ("<h2>Girths</h2><p>Good is the {80 girth}.", "<p>Bad is the {85 girth}."),
-        ("<p>Good is the {80 girth}.", "<p>Bad is the <a href=x>{95 girth}</a>."),
+        ("<p>Good is the {80 girth}.", "<p>Bad is the <a href=x>{90 girth}</a>."),
     ];
     for (good, bad) in pairs {
         for order in [[good, bad], [bad, good]] {
@@ -142,6 +143,25 @@ fn a_plain_term_needs_more_where_the_author_emphasizes_terms() {
 }
 
 #[test]
+fn emphasis_counts_for_less_where_most_of_it_is_on_other_things() {
+    let stressed = String::from_iter((0..60).map(|index| format!("<p>It is <em>not{index}</em> so.")));
+    let terms = "<p>Name it <em>{55 demo}</em> now.<p>Open <em>{65 src/main.rs}</em> now.<p>Run <b class=manpage>{65 make}</b> now.<p>A <em>{90 tree}</em> has no cycle.";
+    assert_eq!(Book::new(&[terms]).terms(), ["demo", "tree"]);
+    assert_eq!(Book::new(&[terms, &stressed]).terms(), ["tree"]);
+}
+
+#[test]
+fn a_heading_singles_out_what_it_names() {
+    let page = "<h2>2.1 The Ring and the Field</h2><p>See a ring. A {60 ring} has sums.<p>Fields divide.\
+        <h2>Ideals</h2><p>We call such a set an <em>ideal</em>.<h2>Summary</h2><p><b>Summary</b> of it all.";
+    assert_eq!(Book::new(&[page]).terms(), ["Fields", "ideal", "ring"]);
+    let (text, _) = read(page);
+    let blocks = Blocks::of_page(&text);
+    let asked = blocks.texts(false).filter_map(|(_, text)| Some(&text.text[text.emphasis?[0].clone()]));
+    assert_eq!(Vec::from_iter(asked), ["ring", "Fields", "Summary"]);
+}
+
+#[test]
 fn a_word_on_every_page_needs_a_real_definition() {
     let book = |first: &str, others: &str| Book::new(&[&[first], &[others; 12][..]].concat());
     let (passing, everywhere) = ("<p>{85 Zig} has loops.", "<p>Zig is fun.");
@@ -154,7 +174,7 @@ fn a_word_on_every_page_needs_a_real_definition() {
 fn what_is_not_prose_yields_no_terms() {
     let page = "<h2>The {99 heading}</h2><ul><li><a href=a>A {99 chapter} of it</a></ul><p>{99 Previous}\
         <p>{99 Next}: <a href=b>Rings</a>, Up: <a href=c>Top</a><table><tr><td>A {99 cell} is small.</table>\
-        <div class=references><p>Noether, On {99 ideals}.</div>";
+        <p>A \"{99 half\" quoted} word.<div class=references><p>Noether, On {99 ideals}.</div>";
     assert_eq!(Book::new(&[page]).terms(), [""; 0]);
     let layout = "<table><tr><td><h1>Graphs</h1><p>The {99 girth} is a length.</table>";
     assert_eq!(Book::new(&[layout]).terms(), ["girth"]);
@@ -168,6 +188,10 @@ fn a_label_is_the_term_and_not_the_kind_of_thing_that_it_is() {
     let book = Book::new(&[list, "<p>An Ore domain."]);
     assert_eq!(book.terms(), ["Ore domain", "Unit"]);
     assert_eq!(book.cards(1), ["A ring with common multiples."]);
+
+    let glossary = "<h1>A. Glossary</h1><dl><dt>girth<dd>Counts a {90 cycle}'s edges.</dl>";
+    let book = Book::new(&[USE, "<p>Bad is the <em>{99 girth}</em>.", glossary]);
+    assert_eq!([book.terms(), book.cards(0)], [["girth"], ["Counts a cycle's edges."]]);
 
     let fields = ["sum", "product", "quotient"].map(|result| format!("<dl><dt>Result<dd>The {result} of both.</dl>"));
     assert_eq!(Book::new(&fields).terms(), [""; 0]);
@@ -193,6 +217,12 @@ fn a_card_holds_what_is_needed_and_no_more() {
         ("<p>No. In this section an @ is a map.", "In this section an @ is a map."),
         ("<p>An @ is written as follows:<div><pre>a -> b</pre></div><p>No.", "An @ is written as follows: a -> b"),
         ("<p>An @ has:<table><caption>No<tr><td>a<td>b<tr><td>c</table><p>No.", "An @ has: a b c"),
+        (
+            "<p>Locks bring the risk of an @. These occur in a cycle. No.",
+            "Locks bring the risk of an @. These occur in a cycle.",
+        ),
+        ("<p>The main tool here is the @. An arrow is a map. No.", "The main tool here is the @. An @ is a map."),
+        ("<p>A map of sets is called an @. An arrow is drawn, no.", "A map of sets is called an @."),
         ("<p>An @ is a map.<pre>no</pre>", "An @ is a map."),
         ("<p>An @ is bounded below.<ul><li>No</ul>", "An @ is bounded below."),
         ("<ul><li>An @, a map<li><ul><li>No</ul></ul>", "An @, a map"),
@@ -217,6 +247,7 @@ fn a_card_keeps_the_numbers_of_items_and_the_image_that_it_announces() {
     assert!(html.contains(r#"<ol start="3" type="a"><li>sums </li><li value="7">"#), "{html}");
     let image = |page: &str| excerpt(page).image.map(|image| image.address);
     assert_eq!(image("<p>A <dfn>kite</dfn> looks so:<p><img src=k.png><ul><li>No</ul>").unwrap(), "k.png");
+    assert_eq!(image("<p>A <dfn>kite</dfn> flies <img src=k.png>"), None);
     assert_eq!(image("<p>A <dfn>kite</dfn> flies.<p><img src=k.png>"), None);
     assert_eq!(image("<p>A <dfn>kite</dfn> looks so:<nav><img src=k.png></nav>"), None);
 }

@@ -93,10 +93,11 @@ impl Finder {
         let (indices, texts): (Vec<_>, Vec<_>) = blocks.texts(is_trusted).unzip();
         let mut found = vec![Scored::new(); prose.passages.len()];
         for (index, terms) in indices.into_iter().zip(self.terms(&texts, 0.0)?) {
-            found[index] = terms;
+            found[index].extend(terms);
         }
 
-        let keys = Vec::from_iter(texts.iter().map(|text| self.key(text)));
+        let passages = prose.passages.iter().filter(|passage| passage.may_define()).count();
+        let keys = Vec::from_iter(texts[..passages].iter().map(|text| self.key(text)));
         self.passages += keys.len();
         self.new_passages += keys.iter().filter(|key| self.uncounted.contains(*key)).count();
         keys.iter().for_each(|key| _ = self.uncounted.remove(key));

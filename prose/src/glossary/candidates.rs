@@ -113,13 +113,16 @@ impl PageText {
             for (range, score) in spans.iter().cloned() {
                 let guess = Candidate { origin: Origin::Model, score, passage, range, node: None };
                 let evidence = context.evidence(&guess);
-                // A description opens with the kind of thing that its label is.
-                let is_genus = descriptions.contains(&passage) && self.opens(passage, &guess.range);
+                // The start of a description is about its label.
+                let is_incidental = descriptions.contains(&passage) && !evidence.is_emphasized;
                 let is_explained = block.has_words_outside(&guess.range);
-                if is_explained && (evidence.is_emphasized || !is_genus) && !machine_text.is_cut_by(&guess.range) {
+                if is_explained && !is_incidental && !machine_text.is_cut_by(&guess.range) {
                     guesses.push((evidence.log_odds() + evidence.support(), guess));
                 }
             }
+        }
+        for topic in self.missed_topics(found) {
+            guesses.push((f32::MIN, topic));
         }
         guesses.sort_by(|(one, _), (other, _)| other.total_cmp(one));
         guesses.into_iter().map(|(_, guess)| guess).collect()
@@ -149,11 +152,14 @@ impl PageText {
 }
 
 impl Candidate {
-    /// Whether it holds no code, and no part of a formula without the rest.
+    /// Whether it holds no code, and no part of a formula, quotation or parenthesis without the rest.
     fn is_prose(&self, page: &PageText) -> bool {
         let mut insets = page.passages[self.passage].insets_in(&self.range).iter();
         let is_inside = |range: &Range<usize>| self.range.start <= range.start && range.end <= self.range.end;
-        !self.range.is_empty() && insets.all(|inset| inset.kind == InsetKind::Formula && is_inside(&inset.range))
+        let text = &page.passages[self.passage].text[self.range.clone()];
+        let is_paired =
+            [['"'; 2], ['“', '”'], ['(', ')']].iter().all(|signs| text.matches(*signs).count().is_multiple_of(2));
+        !text.is_empty() && is_paired && insets.all(|inset| inset.kind == InsetKind::Formula && is_inside(&inset.range))
     }
 }
 
@@ -197,6 +203,8 @@ impl<'a> Context<'a> {
             role: block.role,
             is_emphasized: is_emphasized && origin != Origin::List,
             is_in_heading: heading.is_some_and(|heading| heading.windows(term.len()).any(is_named)),
+            is_name: self.page.touches(passage, range, Role::Name)
+                || MachineText::in_text(&block.text[range.clone()], &[]).covers(&(0..range.len())),
             is_in_link: self.page.touches(passage, range, Role::Link),
         }
     }

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use super::excerpt::{Image, Stretch, Stretches};
+use super::topics::ARTICLES;
 use crate::document::BlockRole;
 use crate::read::html::{InsetKind, NodeId, PageText, Role, TextBlock, Tree};
 use crate::slices::bare_words;
+use crate::terms;
 
 /// These point back at something wherever they stand before the term.
 const DEMONSTRATIVES: &[&str] = &["this", "these", "those", "such"];
@@ -14,6 +16,9 @@ const PRONOUNS: &[&str] = &["it", "its", "they", "them", "their", "that"];
 const LITTLE: usize = 3;
 /// After a demonstrative, these make it point at nothing in the text.
 const IDIOMS: &[&str] = &["as", "that", "book", "chapter", "section", "manual", "document", "paper"];
+
+/// A sentence with one of these before its term has said what the term is a name for.
+const NAMING: &[&str] = &["call", "called", "known", "named", "referred", "said", "say", "termed"];
 
 /// What a sentence may announce.
 const DISPLAYS: &[&str] = &["dl", "figure", "ol", "pre", "table", "ul"];
@@ -53,6 +58,26 @@ impl PageText {
         }
     }
 
+    /// A sentence with the next, if it only brings a term up at its end and the next goes on about that.
+    pub(super) fn with_sequel(&self, index: usize, sentence: Range<usize>, term: &Range<usize>) -> Range<usize> {
+        let passage = &self.passages[index];
+        let (before, after) = (&passage.text[sentence.start..term.start], &passage.text[term.end..sentence.end]);
+        let is_naming = bare_words(before).any(|word| NAMING.contains(&word));
+        if sentence.end == passage.text.len() || is_naming || bare_words(after).nth(LITTLE).is_some() {
+            return sentence;
+        }
+        let next = passage.sentences().around(&(sentence.end..sentence.end));
+        let lower_case =
+            |range: &Range<usize>| Vec::from_iter(bare_words(&passage.text[range.clone()]).map(str::to_lowercase));
+        let (opening, name) = (lower_case(&next), lower_case(term));
+        let subject = &opening[usize::from(opening.first().is_some_and(|word| ARTICLES.contains(&&**word)))..];
+        let is_repeated =
+            subject.get(..name.len()).is_some_and(|words| terms::is_same(&words.join(" "), &name.join(" ")));
+        let is_about_it = is_repeated || opening.first().is_some_and(|word| ["these", "they"].contains(&&**word));
+        let is_brought_up = bare_words(before).nth(LITTLE).is_some() && !refers_back(before, after);
+        if is_about_it && is_brought_up { sentence.start..next.end.max(sentence.end) } else { sentence }
+    }
+
     /// The display formula, list, code, table or clause that goes on with a stretch.
     pub(super) fn completion(&self, stretch @ (index, range): &Stretch) -> Option<Stretches<'_>> {
         let passage = &self.passages[*index];
@@ -89,7 +114,9 @@ impl PageText {
         let mut between = (start..next_word.unwrap_or(tree[Tree::ROOT].after)).take(IMAGE_REACH);
         let id = between.find(|&id| tree[id].name == "img" && !tree[id].is(Role::Formula))?;
         let is_left_out = |outer: NodeId| tree[outer].is_withheld() || outer != id && tree[outer].is(Role::Ignored);
-        if tree.lineage(id).any(is_left_out) || !self.is_in_compartment(start, id) {
+        // One in the running text is an icon, unless a colon leads to it.
+        let is_icon = passage.nodes().contains(&id) && !passage.text[last_word..].contains(':');
+        if is_icon || tree.lineage(id).any(is_left_out) || !self.is_in_compartment(start, id) {
             return None;
         }
         let description = tree[id].attribute("alt").unwrap_or_default().into();

@@ -55,6 +55,8 @@ pub struct Evidence {
     pub is_emphasized: bool,
     /// Whether the heading above it names the term.
     pub is_in_heading: bool,
+    /// Whether it is the name of a file, a command or the like, which authors set in italics or bold too.
+    pub is_name: bool,
     /// A link leads to where its term is explained, which is elsewhere.
     pub is_in_link: bool,
 }
@@ -67,7 +69,8 @@ impl Evidence {
             BlockRole::Example | BlockRole::Caption => -1.0,
             _ => 0.0,
         };
-        let signs = [(self.is_emphasized, 0.5), (self.is_in_heading, 1.5), (self.is_in_link, -2.0)];
+        let signs =
+            [(self.is_emphasized, 0.5), (self.is_in_heading, 1.0), (self.is_name, -1.5), (self.is_in_link, -1.5)];
         role + signs.iter().filter(|(is_there, _)| *is_there).map(|(_, weight)| weight).sum::<f32>()
     }
 

@@ -124,6 +124,7 @@ impl PageText {
         let sentence =
             if is_titled_definition(&passage.text) { passage.whole() } else { passage.sentences().around(term) };
         let mut stretches = self.beginning(index, &sentence, term);
+        let sentence = self.with_sequel(index, sentence, term);
         let is_clipped = sentence.end < passage.text.len() && passage.sentences().is_unfinished(&sentence);
         stretches.push((index, sentence));
         while let Some(last) = stretches.last() {

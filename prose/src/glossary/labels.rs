@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use super::candidates::{Candidate, Scored};
 use super::definition::Origin;
-use crate::read::html::{NodeId, PageText, Role};
+use super::topics::ARTICLES;
+use crate::read::html::{NodeId, PageText, Role, TextBlock};
 use crate::slices::bare_words;
 
 /// A longer label is a title or a question.
@@ -18,7 +19,7 @@ const DESCRIBED: f32 = 0.7;
 const UNDESCRIBED: f32 = 0.2;
 
 impl PageText {
-    /// The labels of description lists that could be terms.
+    /// The labels of description lists that could be terms. Under the heading "Glossary", the author says that they are.
     pub(super) fn labels(&self, found: &[Scored]) -> Vec<Candidate> {
         let items = self.tree.elements().filter(|(_, node)| node.name == "dt" && !node.is(Role::GlossaryTerm));
         let mut labels = Vec::from_iter(items.filter_map(|(id, node)| Some((node.parent, self.label(id, found)?))));
@@ -30,7 +31,13 @@ impl PageText {
         for (_, label) in labels.iter_mut().filter(|(list, _)| 2 * lists[list].0 >= lists[list].1) {
             label.score = label.score.max(DESCRIBED);
         }
-        labels.into_iter().map(|(_, label)| label).collect()
+        let is_title = |block: &&TextBlock| block.is_heading && bare_words(&block.text).any(is_glossary);
+        let glossaries = Vec::from_iter(self.passages.iter().filter(is_title).map(|heading| heading.section));
+        let entry = |(_, label): (_, Candidate)| match glossaries.binary_search(&self.passages[label.passage].section) {
+            Ok(_) => Candidate { origin: Origin::Glossary, score: 1.0, ..label },
+            Err(_) => label,
+        };
+        labels.into_iter().map(entry).collect()
     }
 
     fn label(&self, id: NodeId, found: &[Scored]) -> Option<Candidate> {
@@ -47,14 +54,14 @@ impl PageText {
             return None;
         }
         let opening = bare_words(&self.passages[described].text).next().unwrap_or_default().to_lowercase();
-        let prior = if ["a", "an", "any", "the"].contains(&&*opening) { DESCRIBED } else { UNDESCRIBED };
-        let spans = found.get(described).into_iter().flatten().filter(|(span, _)| self.opens(described, span));
+        let prior = if ARTICLES.contains(&&*opening) { DESCRIBED } else { UNDESCRIBED };
+        let opens = |span: &Range<usize>| bare_words(&self.passages[described].text[..span.start]).nth(1).is_none();
+        let spans = found.get(described).into_iter().flatten().filter(|(span, _)| opens(span));
         let score = spans.map(|&(_, score)| score).fold(prior, f32::max);
         Some(Candidate { origin: Origin::List, score, passage, range, node: Some(id) })
     }
+}
 
-    /// Whether at most an article comes before a span in its block.
-    pub(super) fn opens(&self, passage: usize, span: &Range<usize>) -> bool {
-        bare_words(&self.passages[passage].text[..span.start]).nth(1).is_none()
-    }
+fn is_glossary(word: &str) -> bool {
+    word.eq_ignore_ascii_case("glossary")
 }

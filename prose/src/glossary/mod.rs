@@ -14,6 +14,7 @@ mod labels;
 mod links;
 mod ranking;
 mod spread;
+mod topics;
 mod uses;
 
 use std::collections::BTreeMap;
@@ -30,6 +31,7 @@ pub use links::{Link, Usage};
 use ranking::Ranker;
 pub use ranking::{Ranked, Rejection};
 pub use spread::Spread;
+pub use topics::Topic;
 pub use uses::{Matcher, Use};
 
 #[derive(Clone, Copy, Default)]

@@ -18,6 +18,10 @@ const CONFIDENT: f32 = 0.5;
 const ASSUMED_PLAIN: usize = 3;
 /// What a plain candidate loses where the author emphasizes every term.
 const PLAIN_COST: f32 = 2.5;
+/// As many emphasized terms as this are assumed, so that a few stressed words make no habit.
+const ASSUMED_TERMS: usize = 20;
+/// What an emphasized candidate loses where half of the emphasis, or more, is on stressed words and names.
+const STRESS_COST: f32 = 2.0;
 /// What a plain candidate loses if its word is on every page.
 const SPREAD_COST: f32 = 4.0;
 /// A label that heads more items than this is a field of a form, such as "Returns".
@@ -84,7 +88,7 @@ impl Ranked<'_> {
     /// Whether it holds its own beside the term's best definition.
     fn is_strong(&self, best: &Self) -> bool {
         let is_set_apart = |ranked: &Self| ranked.is_stated() || ranked.definition.evidence.is_emphasized;
-        let is_sure = self.score >= STRONG && self.definition.evidence.role != BlockRole::Example;
+        let is_sure = self.rank >= log_odds(STRONG) && self.definition.evidence.role != BlockRole::Example;
         self.is_stated() || is_sure && (is_set_apart(self) || !is_set_apart(best))
     }
 }
@@ -94,6 +98,8 @@ pub(super) struct Ranker<'a, 'b> {
     settings: &'b Settings<'a, 'b>,
     /// The share of its terms that the document emphasizes.
     emphasis: f32,
+    /// The share of its emphasis that is on no term.
+    stress: f32,
 }
 
 impl<'a, 'b> Ranker<'a, 'b> {
@@ -105,7 +111,10 @@ impl<'a, 'b> Ranker<'a, 'b> {
             }
         }
         let emphasized = is_emphasized.values().filter(|&&is_so| is_so).count();
-        Self { pages, settings, emphasis: emphasized as f32 / (is_emphasized.len() + ASSUMED_PLAIN) as f32 }
+        let others = settings.spread.emphasized().saturating_sub(emphasized);
+        let share = |part: usize, whole: usize| part as f32 / whole as f32;
+        let emphasis = share(emphasized, is_emphasized.len() + ASSUMED_PLAIN);
+        Self { pages, settings, emphasis, stress: share(others, others + emphasized + ASSUMED_TERMS) }
     }
 
     /// `found` are one term's definitions in reading order, each with its page.
@@ -141,15 +150,19 @@ impl<'a, 'b> Ranker<'a, 'b> {
 
         let is_plain = !evidence.is_emphasized && evidence.origin == Origin::Model;
         let is_boxed = evidence.role == BlockRole::Definition && (!is_plain || self.emphasis < 0.5);
-        let plain_cost = if is_plain { PLAIN_COST * self.emphasis.powi(2) } else { 0.0 };
+        let is_singled_out = is_boxed || evidence.is_in_heading;
+        let plain_cost = if is_plain && !is_singled_out { PLAIN_COST * self.emphasis } else { 0.0 };
+        let stress_cost =
+            if evidence.is_emphasized && !is_singled_out { STRESS_COST * (2.0 * self.stress).min(1.0) } else { 0.0 };
         let is_bare = !evidence.is_emphasized && !is_boxed;
         let spread_cost = if is_bare { SPREAD_COST * self.settings.spread.of(&definition.key).powi(2) } else { 0.0 };
 
-        let (own, threshold) = (evidence.log_odds() + evidence.support(), log_odds(self.settings.min_score));
+        let (own, threshold) =
+            (evidence.log_odds() + evidence.support() - stress_cost, log_odds(self.settings.min_score));
         let total = own - plain_cost - spread_cost;
         let steps = [(own, Rejection::LowScore), (own - plain_cost, Rejection::NotEmphasized)];
         let failed = steps.into_iter().chain([(total, Rejection::Widespread)]).find(|&(odds, _)| odds < threshold);
-        let rank = (total - (evidence.log_odds() - CERTAIN).max(0.0)).max(-TIER / 4.0);
+        let rank = (total + stress_cost - (evidence.log_odds() - CERTAIN).max(0.0)).max(-TIER / 4.0);
         Ranked {
             score: 1.0 / (1.0 + (-total).exp()),
             rank: rank + if is_boxed && failed.is_none() { TIER } else { 0.0 },

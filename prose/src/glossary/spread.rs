@@ -1,6 +1,6 @@
-//! How widely each word is used in a document.
+//! How widely each word is used in a document, and how much is emphasized.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::read::html::PageText;
@@ -14,6 +14,8 @@ const ENOUGH: u32 = 8;
 pub struct Spread {
     /// By the word's hash, which takes a fraction of its room.
     words: HashMap<u64, [Count; 2]>,
+    /// The hashes of the phrases in italics or bold.
+    emphasized: HashSet<u64>,
     pages: u32,
     sections: u32,
 }
@@ -28,6 +30,10 @@ struct Count {
 impl Spread {
     pub fn add(&mut self, page: &PageText) {
         self.pages += 1;
+        for block in page.passages.iter().filter(|block| block.may_define()) {
+            let phrases = block.emphasis().into_iter().filter(|range| range.len() < block.text.trim().len());
+            self.emphasized.extend(phrases.map(|range| hash(&block.text[range].to_lowercase())));
+        }
         let mut lower_case = String::new();
         for section in page.passages.chunk_by(|one, next| one.section == next.section) {
             self.sections += 1;
@@ -41,6 +47,11 @@ impl Spread {
                 }
             }
         }
+    }
+
+    /// How many different phrases are emphasized.
+    pub(super) fn emphasized(&self) -> usize {
+        self.emphasized.len()
     }
 
     /// The share of pages that use a term of one word, or of sections if there are few pages.

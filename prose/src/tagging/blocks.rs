@@ -10,6 +10,11 @@ pub struct Blocks<'a> {
     inputs: Vec<Input<'a>>,
     /// Emphasis that comes with plain text is the caller's word for it, and is not weighed.
     is_vouched_for: bool,
+    /// Blocks that are read once more, as if what their heading names were emphasized.
+    topics: Vec<Input<'a>>,
+    /// A page's blocks without emphasis are read as plain text, which finds more. The glossary then weighs what is found
+    /// against the author's habits.
+    is_page: bool,
 }
 
 struct Input<'a> {
@@ -31,17 +36,18 @@ impl<'a> Blocks<'a> {
             };
             Input { index, text: &block.prose.text, emphasis, may_define: document.may_define(index) }
         });
-        Self { inputs: inputs.collect(), is_vouched_for }
+        Self { inputs: inputs.collect(), topics: Vec::new(), is_vouched_for, is_page: false }
     }
 
     /// Only the blocks that may define a term, since a page is read only for its terms.
     pub fn of_page(prose: &'a PageText) -> Self {
+        let input =
+            |index: usize, emphasis| Input { index, text: &prose.passages[index].text, emphasis, may_define: true };
         let passages = prose.passages.iter().enumerate().filter(|(_, passage)| passage.may_define());
-        let inputs = passages.map(|(index, passage)| {
-            let emphasis = contrast(&passage.text, &passage.emphasis());
-            Input { index, text: &passage.text, emphasis, may_define: true }
-        });
-        Self { inputs: inputs.collect(), is_vouched_for: false }
+        let inputs = passages.map(|(index, passage)| input(index, contrast(&passage.text, &passage.emphasis())));
+        let topics = prose.topics().into_iter().filter(|topic| !topic.is_emphasized);
+        let topics = topics.map(|topic| input(topic.passage, Some(vec![topic.range])));
+        Self { inputs: inputs.collect(), topics: topics.collect(), is_vouched_for: false, is_page: true }
     }
 
     /// What they show of their author's use of emphasis, unless the model reads none.
@@ -60,9 +66,11 @@ impl<'a> Blocks<'a> {
         Ok(self.weigh(tagger).await?.is_some_and(Evidence::is_trusted))
     }
 
-    /// What the model is given, each with the index of its block.
+    /// What the model is given, each with the index of its block. A block of a page may come again at the end.
     pub fn texts(&self, is_trusted: bool) -> impl Iterator<Item = (usize, Text<'_>)> {
-        self.inputs.iter().map(move |input| (input.index, input.text(is_trusted)))
+        let is_plain = |input: &Input| self.is_page && !has_emphasis(&input.text(true));
+        let own = self.inputs.iter().map(move |input| (input.index, input.text(is_trusted && !is_plain(input))));
+        own.chain(self.topics.iter().map(|topic| (topic.index, topic.text(true))))
     }
 
     fn prose(&self) -> impl Iterator<Item = Text<'_>> {

@@ -41,6 +41,8 @@ pub enum Role {
     /// The author's own mark on a defined term.
     DefinedTerm,
     GlossaryTerm,
+    /// Marked as the name of a command, a file, a variable or a work.
+    Name,
     DefinitionBox,
     /// Holds an example, an exercise or its solution.
     ExampleBox,
@@ -83,7 +85,7 @@ pub(super) const CONVENTIONS: &[(Role, &str)] = &[
         Role::Ignored,
         ".ltx_tag_equation, .ltx_eqn_eqno, li > .ltx_tag_item, .ltx_ERROR, .ltx_page_header, .ltx_page_footer, \
          .ltx_rdf, .autopermalink, #latex-macros, .ptx-content-footer, .ptx-page-footer, .anchor-section, \
-         .book-header, a.navigation, .navheader, .navfooter, .nav-panel, .copiable-link, code > .boring",
+         .book-header, a.navigation, .navheader, .navfooter, .nav-panel, .copiable-link, code > .boring, figure > .file-name",
     ),
     // Diagrams, charts, programs and editors, whose text a script reads.
     (
@@ -146,6 +148,12 @@ pub(super) const CONVENTIONS: &[(Role, &str)] = &[
     (
         Role::GlossaryTerm,
         "dl.glossary > dt, .glossary > dl > dt, .glossdiv > dl > dt, .glosslist > dl > dt, [role=doc-glossary] dt",
+    ),
+    // The classes are those of DocBook and Sphinx.
+    (
+        Role::Name,
+        "var, cite, span.command, strong.command, strong.program, span.application, span.filename, .citerefentry, \
+         .manpage, .replaceable, .foreignphrase, .guilabel, .guimenu, .menuselection",
     ),
     // bookdown gives a box's class to its title too, which has the id.
     (
