@@ -31,6 +31,8 @@ export interface Target {
   /** The element that it is in. */
   near: Element;
   bounds: () => DOMRect;
+  /** Present if the keyboard opened its card. */
+  hasFocus?: true;
 }
 
 /** The one card of a page. Its name and links stay in view, and its definition scrolls. */
@@ -86,9 +88,7 @@ export class Card {
   showSoon(target?: Target): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
-      const hasFocus =
-        this.#shown?.near.matches("a:focus-visible") === true ||
-        this.element.querySelector(":focus-visible");
+      const hasFocus = this.#shown?.hasFocus ?? this.element.querySelector(":focus-visible");
       if (target ?? !hasFocus) this.show(target);
     }, LINGER_MS);
   }

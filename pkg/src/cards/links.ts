@@ -99,6 +99,7 @@ export class Links {
     const entry = link && (await this.#entryOf(link));
     const target: Target | undefined = link &&
       entry && { entry, near: link, bounds: () => link.getBoundingClientRect() };
+    if (target && method === "show" && !this.#isTouch) target.hasFocus = true;
     if (link === this.#selected) this.#card[method](target);
     return !!target;
   }
