@@ -12,9 +12,16 @@ fn a_definition_is_marked_and_listed() {
         &site.read("index.html"),
         r#"called <dfn id="term-bipartite" class="definienda-term">bipartite</dfn> if"#,
     );
-    let definition = serde_json::json!({"text": D, "url": "index.html#term-bipartite", "html": D, "title": "Graphs"});
+    let score = site.catalog()["terms"][0]["definitions"][0]["score"].clone();
+    assert!((0.25..=1.0).contains(&score.as_f64().unwrap()), "{score}");
+    let definition = serde_json::json!({
+        "text": D, "url": "index.html#term-bipartite", "html": D, "title": "Graphs", "score": score, "meaning": true,
+    });
     let forms = serde_json::json!({"names": ["bipartite"], "inflected": ["bipartites"]});
-    let terms = serde_json::json!([{"term": "bipartite", "forms": forms, "definitions": [definition]}]);
+    let terms = serde_json::json!([{
+        "kind": "term", "term": "bipartite", "id": "term-bipartite", "forms": forms,
+        "uses": 0, "best": 0, "targets": [], "definitions": [definition],
+    }]);
     assert_eq!(
         site.catalog(),
         serde_json::json!({"version": 1, "pages": ["index.html"], "chains": [0], "terms": terms})
