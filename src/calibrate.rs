@@ -16,17 +16,29 @@ const FEWEST: usize = 10;
 /// Thresholds go up from 0 in steps of one in this many.
 const THRESHOLDS: usize = 20;
 
+/// How the model will be used.
+#[derive(Clone, Copy, Default)]
+pub struct Settings {
+    /// The share of passages that have a span.
+    pub marked_share: Option<f64>,
+    /// The share of the other passages in which a span may be found.
+    pub false_alarms: Option<f64>,
+}
+
 /// Sets a tagger's calibrations and threshold, or on an error none of them, and gives its trial on plain text.
-/// `marked_share` is the share of passages that have a span where the model will be used.
-pub fn fit(model: &mut Bundle, gold: &[Passage], marked_share: Option<f64>, device: &ResolvedDevice) -> Result<Trial> {
+pub fn fit(model: &mut Bundle, gold: &[Passage], settings: Settings, device: &ResolvedDevice) -> Result<Trial> {
     let spec = Spec { calibration: None, emphasis_calibration: None, min_score: 0.0, ..model.spec.clone() };
     let predictor = pollster::block_on(Predictor::load(Bundle { spec, ..model.clone() }, device))?;
     let calibrated = |passages: Vec<Passage>| -> Result<(Calibration, Trial)> {
         let mut trial = Trial::new(&passages, &evaluate::predict(&passages, &predictor)?);
-        marked_share.map(|share| trial.mix(share)).transpose()?;
+        settings.marked_share.map(|share| trial.mix(share)).transpose()?;
         Ok((trial.calibrate()?, trial))
     };
     let (calibration, trial) = calibrated(gold.iter().map(|own| Passage { emphasis: None, ..own.clone() }).collect())?;
+    let allowed = trial.cuts().into_iter().filter(|cut| cut.false_alarms <= settings.false_alarms.unwrap_or(1.0));
+    let Some(Cut { min_score, .. }) = best(&Vec::from_iter(allowed)) else {
+        return Err(Error::input("no threshold gives as few false alarms as --false-alarms asks"));
+    };
     if model.spec.emphasis {
         // With too few such passages, the model keeps what it has for them.
         match calibrated(gold.iter().filter(|passage| passage.emphasis.is_some()).cloned().collect()) {
@@ -36,7 +48,7 @@ pub fn fit(model: &mut Bundle, gold: &[Passage], marked_share: Option<f64>, devi
         }
     }
     model.spec.calibration = Some(calibration);
-    model.spec.min_score = best(&trial.cuts()).map_or(0.0, |cut| cut.min_score);
+    model.spec.min_score = min_score;
     Ok(trial)
 }
 

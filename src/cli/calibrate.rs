@@ -19,6 +19,9 @@ pub struct Arguments {
     /// The share of passages that have a span where the model will be used [default: as in DATA]
     #[arg(long, value_name = "SHARE")]
     marked_share: Option<f64>,
+    /// Choose a threshold that marks at most this share of the passages that have no span
+    #[arg(long, value_name = "SHARE")]
+    false_alarms: Option<f64>,
     #[command(flatten)]
     out: OutArguments,
     #[command(flatten)]
@@ -27,10 +30,14 @@ pub struct Arguments {
     device: DeviceArgument,
 }
 
-pub fn run(Arguments { model, data, marked_share, out, corpus, device }: Arguments) -> Result<()> {
+pub fn run(Arguments { model, data, marked_share, false_alarms, out, corpus, device }: Arguments) -> Result<()> {
     if marked_share.is_some_and(|share| !(share > 0.0 && share < 1.0)) {
         return Err(Error::usage("--marked-share must be above 0 and below 1"));
     }
+    if false_alarms.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
+        return Err(Error::usage("--false-alarms must be from 0 to 1"));
+    }
+    let settings = calibrate::Settings { marked_share, false_alarms };
     let lock = out.lock(&model, &data)?;
     let (out, options) = (out.out, corpus.options());
     let gold = data.iter().map(|path| corpus::read_labelled(path, &options)).collect::<Result<Vec<_>>>()?.concat();
@@ -38,11 +45,9 @@ pub fn run(Arguments { model, data, marked_share, out, corpus, device }: Argumen
     bundle.spec.expect(Task::Tag).map_err(|error| error.at(model.display()))?;
     let device = device.device.find()?;
     let trial =
-        device.guard(|| calibrate::fit(&mut bundle, &gold, marked_share, &device)).map_err(|error| {
-            match error.kind() {
-                ErrorKind::Input => error.at(Vec::from_iter(data.iter().map(|path| path.to_string_lossy())).join(", ")),
-                _ => error.at(model.display()),
-            }
+        device.guard(|| calibrate::fit(&mut bundle, &gold, settings, &device)).map_err(|error| match error.kind() {
+            ErrorKind::Input => error.at(Vec::from_iter(data.iter().map(|path| path.to_string_lossy())).join(", ")),
+            _ => error.at(model.display()),
         })?;
     bundle.save(&out)?;
     drop(lock);

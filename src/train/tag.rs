@@ -102,12 +102,18 @@ impl Tagging {
 
     /// What each example's tags should be: the corpus's, the teacher's, or a blend of them.
     fn targets(&self, examples: &[&Example]) -> Result<Vec<Usage>> {
-        let stretches = Vec::from_iter(examples.iter().map(|example| (example.passage, example.window.words.clone())));
+        // A teacher that is blind to emphasis would teach its student to pass it over.
+        let is_taught = |example: &Example| {
+            let sees_emphasis = self.teacher.as_ref().is_some_and(|teacher| teacher.spec().emphasis);
+            sees_emphasis || example.window.token_types.is_empty() || example.tags.is_none()
+        };
+        let taught = examples.iter().filter(|example| is_taught(example));
+        let stretches = Vec::from_iter(taught.map(|example| (example.passage, example.window.words.clone())));
         let beliefs = self.teacher.as_ref().map(|teacher| teacher.beliefs(&stretches)).transpose()?;
         let mut beliefs = beliefs.into_iter().flatten();
         let target = |example: &&Example| {
             let gold = example.tags.as_ref().map(|path| Usage::of(path, crf::tag_count(self.spec.labels.len())));
-            match (gold, beliefs.next()) {
+            match (gold, if is_taught(example) { beliefs.next() } else { None }) {
                 (Some(gold), Some(belief)) => gold.blend(&belief, self.teacher_weight),
                 (gold, belief) => gold.or(belief).expect("raw text comes with a teacher"),
             }

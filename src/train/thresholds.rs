@@ -53,7 +53,7 @@ pub fn tune(model: &mut Bundle, how: Thresholds, dev: &[Passage], device: &Resol
 
 /// Fits a tagger's calibration and threshold anew, or keeps those it has. Gives a line that says which.
 pub fn recalibrate(model: &mut Bundle, dev: &[Passage], device: &ResolvedDevice) -> Result<String> {
-    match calibrate::fit(model, dev, None, device) {
+    match calibrate::fit(model, dev, calibrate::Settings::default(), device) {
         Ok(_) => Ok(format!("calibrated on dev, with a minimum score of {}", model.spec.min_score)),
         Err(error) if error.kind() == ErrorKind::Input => Ok(format!(
             "the base's calibration and minimum score of {} are kept, as dev is too small to fit them anew",

@@ -54,6 +54,23 @@ fn a_page_of_mostly_plain_text_lowers_scores_and_raises_the_threshold() {
 }
 
 #[test]
+fn the_threshold_keeps_to_a_limit_on_false_alarms() {
+    let workspace = Workspace::new();
+    noisy(&workspace);
+    let alarms = |options: &str| {
+        workspace.run(&format!("calibrate tiny noisy.jsonl {options} --out fitted --overwrite")).succeeds();
+        let tagged = workspace.run("tag noisy.jsonl --model fitted --format jsonl").rows();
+        let has_spans = |row: &Value| row["spans"] != json!([]);
+        let gold = rows(&workspace.read("noisy.jsonl"));
+        let unmarked = Vec::from_iter(gold.iter().zip(&tagged).filter(|(gold, _)| !has_spans(gold)));
+        unmarked.iter().filter(|(_, found)| has_spans(found)).count() as f64 / unmarked.len() as f64
+    };
+    let limit = alarms("") / 2.0;
+    assert!(limit > 0.0 && alarms(&format!("--false-alarms {limit}")) <= limit);
+    workspace.run("calibrate tiny noisy.jsonl --false-alarms 5 --out other").is_wrong_usage("from 0 to 1");
+}
+
+#[test]
 fn a_calibration_outlives_export() {
     let workspace = Workspace::new();
     noisy(&workspace);

@@ -37,6 +37,19 @@ fn a_model_learns_to_read_it_and_keeps_that_when_packed_or_exported() {
 }
 
 #[test]
+fn a_teacher_that_is_blind_to_it_does_not_blind_its_student() {
+    let workspace = Workspace::new();
+    workspace.write("twins.jsonl", lines(twins()));
+    workspace.write("two.jsonl", lines(twins().into_iter().take(2)));
+    workspace.recipe("taught.toml", "teacher_weight = 1");
+    workspace
+        .run("train taught.toml --teacher float --train twins.jsonl --dev two.jsonl --epochs 4 --out taught")
+        .succeeds();
+    let tagged = workspace.run("tag two.jsonl --model taught --format jsonl").rows();
+    assert_eq!(Vec::from_iter(tagged.iter().map(terms)), [["graph"], ["group"]]);
+}
+
+#[test]
 fn a_model_that_was_trained_without_it_passes_it_over() {
     let workspace = Workspace::new();
     let mut styled = rows(&workspace.read("definitions-dev.jsonl"));
