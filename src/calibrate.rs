@@ -199,6 +199,6 @@ impl Trial {
 }
 
 /// Of equals, the one with the lowest threshold.
-pub fn best(cuts: &[Cut]) -> Option<Cut> {
+fn best(cuts: &[Cut]) -> Option<Cut> {
     cuts.iter().rev().copied().max_by(|one, other| one.f1.total_cmp(&other.f1))
 }

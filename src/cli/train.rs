@@ -114,7 +114,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let recipe = arguments.into_recipe()?;
     let experiment =
         (list || summarize || cell.is_some() || recipe.is_experiment()).then(|| Experiment::new(&recipe, out));
-    let corpora = [&recipe.train, &recipe.dev, &recipe.test, &recipe.tag.raw].into_iter().flatten();
+    let corpora =
+        [&recipe.train, &recipe.dev, &recipe.test, &recipe.tag.raw, &recipe.tag.labels_only].into_iter().flatten();
     let read = corpora.chain(&recipe.bilstm.word_vectors).chain(&recipe_file);
     let guard = inputs::guard(read, recipe.models(), start == Start::Overwrite);
 

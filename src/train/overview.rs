@@ -21,9 +21,12 @@ const NAMED: usize = 20;
 const LISTED_LABELS: usize = 100;
 
 pub fn describe(splits: &Splits, reader: &Reader, recipe: &Recipe) -> Result<String> {
-    let learnt = [("train", &splits.train[..]), ("raw", &splits.raw)].into_iter().filter(|(_, set)| !set.is_empty());
+    let learnt = [("train", &splits.train[..]), ("labels only", &splits.labels_only), ("raw", &splits.raw)]
+        .into_iter()
+        .filter(|(_, set)| !set.is_empty());
     let sets = Vec::from_iter(learnt.chain(splits.scored()));
-    let (passages, watched) = (splits.train.len() + splits.raw.len(), splits.watched().1.len());
+    let (passages, watched) =
+        (splits.train.len() + splits.labels_only.len() + splits.raw.len(), splits.watched().1.len());
     let mut lines = vec![format!("{passages} passages to train on and {watched} to score on\n")];
     lines.push(table(&sets, reader, recipe.task)?.to_string());
     if splits.repeats > 0 {
@@ -79,7 +82,7 @@ fn sorted_lengths(passages: &[Passage], reader: &Reader) -> Result<Vec<usize>> {
 
 /// Passages that are scored and also learnt from, whatever their case and spaces.
 fn leaks(splits: &Splits) -> Vec<String> {
-    let learnt = splits.train.iter().chain(&splits.raw).rev();
+    let learnt = splits.train.iter().chain(&splits.labels_only).chain(&splits.raw).rev();
     let learnt: HashMap<String, &str> = learnt.map(|passage| (fold(&passage.text), &*passage.place)).collect();
     let mut lines = Vec::new();
     for (name, set) in splits.scored() {

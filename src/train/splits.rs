@@ -16,6 +16,8 @@ use crate::error::{Error, Result};
 #[derive(Default)]
 pub struct Splits {
     pub train: Vec<Passage>,
+    /// Learnt without the teacher.
+    pub labels_only: Vec<Passage>,
     /// Unlabelled, for a teacher to label.
     pub raw: Vec<Passage>,
     /// Empty in cross-validation without a dev file.
@@ -40,15 +42,19 @@ impl Splits {
         let is_raw = recipe.task == Task::Mlm;
         let mut splits = Self {
             train: read(&recipe.train, is_raw)?,
+            labels_only: read(&recipe.tag.labels_only, false)?,
             raw: read(&recipe.tag.raw, true)?,
             dev: read(&recipe.dev, is_raw)?,
             test: read(&recipe.test, is_raw)?,
             ..Self::default()
         };
         if matches!(recipe.task, Task::Tag | Task::Relate) {
-            corpus::check_labels(splits.train.iter().chain(&splits.dev).chain(&splits.test))?;
+            corpus::check_labels(
+                splits.train.iter().chain(&splits.labels_only).chain(&splits.dev).chain(&splits.test),
+            )?;
         }
-        splits.hash = hash([&splits.train, &splits.raw, &splits.dev, &splits.test])?;
+        let more = Some(&splits.labels_only).filter(|passages| !passages.is_empty());
+        splits.hash = hash([&splits.train, &splits.raw, &splits.dev, &splits.test].into_iter().chain(more))?;
         if recipe.drop_repeats {
             let (mut seen, all) = (HashSet::new(), splits.train.len());
             splits.train.retain(|passage| seen.insert(passage.text.clone()));
@@ -112,7 +118,7 @@ impl Splits {
 }
 
 /// Only what is learnt or scored counts, so a corpus may be moved or saved anew.
-fn hash(corpora: [&[Passage]; 4]) -> Result<String> {
+fn hash<'a>(corpora: impl Iterator<Item = &'a Vec<Passage>>) -> Result<String> {
     let mut hash = Sha256::new();
     for passages in corpora {
         hash.update(format!("{}\n", passages.len()));

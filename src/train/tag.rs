@@ -36,6 +36,8 @@ struct Example {
     window: Window,
     /// Raw text has none.
     tags: Option<Vec<usize>>,
+    /// Whether the teacher, if there is one, has a say.
+    is_taught: bool,
 }
 
 impl Tagging {
@@ -51,6 +53,9 @@ impl Tagging {
         let unlabelled = splits.raw.iter().map(|passage| Passage { spans: None, ..passage.clone() });
         let mut passages =
             [join_some(as_read(&splits.train, recipe)?, recipe), join_some(unlabelled.collect(), recipe)].concat();
+        let mut is_taught = vec![true; passages.len()];
+        passages.extend(join_some(as_read(&splits.labels_only, recipe)?, recipe));
+        is_taught.resize(passages.len(), false);
 
         let distinct = passages.len();
         let has_typography = passages.iter().any(|passage| passage.emphasis.is_some());
@@ -61,6 +66,12 @@ impl Tagging {
         model.spec.emphasis &= recipe.tag.emphasis;
         if model.spec.emphasis && has_typography {
             note("passages that have `emphasis` are learnt with it, and again as plain text".into());
+            let is_blind = teacher.as_ref().is_some_and(|teacher| !teacher.spec().emphasis);
+            for (index, passage) in passages.iter().enumerate().filter(|(_, passage)| passage.emphasis.is_some()) {
+                is_taught.push(is_taught[index]);
+                // A teacher that can't see emphasis would teach its student to pass it over.
+                is_taught[index] &= !(is_blind && passage.spans.is_some());
+            }
             passages = typography::both_ways(passages, recipe.seed);
         }
 
@@ -78,6 +89,7 @@ impl Tagging {
             examples.extend(reading.windows.into_iter().map(|window| Example {
                 passage: index,
                 tags: passage.spans.is_some().then(|| within(&tags, &window)),
+                is_taught: is_taught[index],
                 window,
             }));
         }
@@ -102,18 +114,13 @@ impl Tagging {
 
     /// What each example's tags should be: the corpus's, the teacher's, or a blend of them.
     fn targets(&self, examples: &[&Example]) -> Result<Vec<Usage>> {
-        // A teacher that is blind to emphasis would teach its student to pass it over.
-        let is_taught = |example: &Example| {
-            let sees_emphasis = self.teacher.as_ref().is_some_and(|teacher| teacher.spec().emphasis);
-            sees_emphasis || example.window.token_types.is_empty() || example.tags.is_none()
-        };
-        let taught = examples.iter().filter(|example| is_taught(example));
+        let taught = examples.iter().filter(|example| example.is_taught);
         let stretches = Vec::from_iter(taught.map(|example| (example.passage, example.window.words.clone())));
         let beliefs = self.teacher.as_ref().map(|teacher| teacher.beliefs(&stretches)).transpose()?;
         let mut beliefs = beliefs.into_iter().flatten();
         let target = |example: &&Example| {
             let gold = example.tags.as_ref().map(|path| Usage::of(path, crf::tag_count(self.spec.labels.len())));
-            match (gold, if is_taught(example) { beliefs.next() } else { None }) {
+            match (gold, if example.is_taught { beliefs.next() } else { None }) {
                 (Some(gold), Some(belief)) => gold.blend(&belief, self.teacher_weight),
                 (gold, belief) => gold.or(belief).expect("raw text comes with a teacher"),
             }
@@ -190,7 +197,7 @@ fn fit_head(
     recipe: &Recipe,
     note: &mut dyn FnMut(String),
 ) -> Result<bool> {
-    let (used, own) = (labels_in(&splits.train), &model.spec.labels);
+    let (used, own) = (labels_in(splits.train.iter().chain(&splits.labels_only)), &model.spec.labels);
     let labels = match teacher {
         Some(teacher) => teacher.spec().labels.clone(),
         None if used.is_empty() => {
@@ -229,8 +236,8 @@ fn fit_head(
     Ok(is_own)
 }
 
-fn labels_in(passages: &[Passage]) -> BTreeSet<String> {
-    passages.iter().flat_map(|passage| passage.spans.iter().flatten()).map(|span| span.label.clone()).collect()
+fn labels_in<'a>(passages: impl IntoIterator<Item = &'a Passage>) -> BTreeSet<String> {
+    passages.into_iter().flat_map(|passage| passage.spans.iter().flatten()).map(|span| span.label.clone()).collect()
 }
 
 /// Strings a share of the passages together. Corpora have a paragraph a row, but people paste whole

@@ -166,6 +166,19 @@ fn feed_forward_blocks_can_be_narrowed() {
 }
 
 #[test]
+fn a_teacher_has_no_say_in_the_corpora_that_are_for_their_labels_only() {
+    let workspace = Workspace::new();
+    let mut unmarked = rows(&workspace.read("definitions-train.jsonl"));
+    unmarked.iter_mut().for_each(|row| row["spans"] = json!([]));
+    workspace.write("unmarked.jsonl", lines(unmarked.clone()));
+    workspace.write("one.jsonl", lines(unmarked.into_iter().take(1)));
+    workspace.recipe("taught.toml", "teacher_weight = 1\nlabels_only = 'unmarked.jsonl'\nscore_every = 1000");
+    workspace.run("train taught.toml --out model").is_wrong_usage("put `labels_only` in `train`");
+    workspace.run("train taught.toml --base float --teacher float --train one.jsonl --epochs 2 --out model").succeeds();
+    assert!(workspace.f1("model") < 0.1);
+}
+
+#[test]
 fn a_teacher_must_fit_its_student() {
     let workspace = Workspace::new();
     let train = |flags: &str| workspace.run(&format!("train tiny.toml --out model {flags}"));

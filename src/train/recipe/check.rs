@@ -38,6 +38,7 @@ impl Recipe {
                     && ![&self.base].into_iter().chain(&self.sweep.base).any(|base| base == Path::new(bilstm::NAME)),
                 "`word_vectors` and `hidden_size` are for the base bilstm",
             ),
+            (!is_taught && !self.tag.labels_only.is_empty(), "without a `teacher`, put `labels_only` in `train`"),
             (!is_taught && !self.tag.raw.is_empty(), "`raw` text needs a `teacher` to label it"),
             (self.test_share > 0.0 && !self.test.is_empty(), "give `test` or `test_share`, not both"),
             (

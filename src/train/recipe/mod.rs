@@ -188,10 +188,11 @@ impl Recipe {
             return Err(fault_at(table.get(key).map(|value| value.span()), &format!("{key} must be {rule}")));
         }
         let folder = path.parent().unwrap_or(path);
-        for file in [&mut recipe.train, &mut recipe.dev, &mut recipe.test, &mut recipe.tag.raw]
-            .into_iter()
-            .flatten()
-            .chain(&mut recipe.bilstm.word_vectors)
+        for file in
+            [&mut recipe.train, &mut recipe.dev, &mut recipe.test, &mut recipe.tag.raw, &mut recipe.tag.labels_only]
+                .into_iter()
+                .flatten()
+                .chain(&mut recipe.bilstm.word_vectors)
         {
             *file = folder.join(&file);
         }
@@ -252,8 +253,8 @@ impl Recipe {
     /// What decides a run's result, besides the contents of its files. Keys that have their default
     /// are left out, so that a run can be resumed by a release that has more keys.
     pub(super) fn settings(&self) -> Result<BTreeMap<String, Value>> {
-        const LEFT_OUT: [&str; 8] =
-            ["base", "train", "dev", "test", "teacher", "raw", "word_vectors", "checkpoint_seconds"];
+        const LEFT_OUT: [&str; 9] =
+            ["base", "train", "dev", "test", "teacher", "raw", "labels_only", "word_vectors", "checkpoint_seconds"];
         let (mut keys, usual) = (self.keys()?, Self::default().keys()?);
         keys.retain(|key, value| *value != usual[key] && !LEFT_OUT.contains(&key.as_str()));
         Ok(keys)

@@ -15,11 +15,21 @@ pub struct TagRecipe {
     pub teacher_weight: f32,
     #[serde(deserialize_with = "super::one_or_more")]
     pub raw: Vec<PathBuf>,
+    #[serde(deserialize_with = "super::one_or_more")]
+    pub labels_only: Vec<PathBuf>,
 }
 
 impl Default for TagRecipe {
     fn default() -> Self {
-        Self { join: 0.0, split_paragraphs: false, emphasis: true, teacher: None, teacher_weight: 0.5, raw: Vec::new() }
+        Self {
+            join: 0.0,
+            split_paragraphs: false,
+            emphasis: true,
+            teacher: None,
+            teacher_weight: 0.5,
+            raw: Vec::new(),
+            labels_only: Vec::new(),
+        }
     }
 }
 
