@@ -1,29 +1,61 @@
 #!/usr/bin/env bash
 # Trains models/default and models/light anew from the corpora in data/. Run it again to go on after a stop.
+# Its arguments go to every `definienda train`, so `--max-steps 10` makes a quick trial.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 work=target/models
-mkdir -p "$work"
-gzip -dc models/data/model-written.jsonl.gz >"$work/model-written.jsonl"
+fields=data/field-definitions
+options=("$@")
 
 train() {
-  definienda train "models/recipes/$1.toml" --out "$work/$2" --resume
+  definienda train "models/recipes/$1.toml" --out "$work/$1" --resume "${options[@]}"
 }
 
-# ship NAME: packs a trained model, and fits its scores to a page on which one paragraph in five defines.
+# pack NAME BITS [TEXT...]: quantizes a stage's model, with its rounding fitted to those texts.
+pack() {
+  local name=$1 bits=$2 texts=("${@:3}")
+  definienda quantize "$work/$name" --bits "$bits" --out "$work/$name-packed" --overwrite "${texts[@]/#/--fit=}"
+}
+
+# ship STAGE NAME: packs a last stage, and fits its scores to whole books.
 ship() {
-  definienda quantize "$work/$1" --bits 4 --out "$work/$1-4" --overwrite \
-    --fit data/arxiv-definitions/train.csv --fit data/book-definitions/train.jsonl \
-    --fit "$work/model-written.jsonl"
-  definienda calibrate "$work/$1-4" data/arxiv-definitions/dev.csv data/book-definitions/dev.jsonl \
-    --rename MATH_TERM=TERM --marked-share 0.2 --out "models/$1" --overwrite
+  pack "$1" 4 "$work/rows.jsonl" "$work/arxiv-half.jsonl"
+  definienda calibrate "$work/$1-packed" "$fields/dev.jsonl" --false-alarms 0.06 --out "models/$2" --overwrite
 }
 
-train default-start default-start-float
-definienda quantize "$work/default-start-float" --bits 4 --out "$work/default-start" --overwrite
-train default default
-ship default
+mkdir -p "$work"
+for name in model-written model-written-short; do
+  gzip -dc "models/data/$name.jsonl.gz" >"$work/$name.jsonl"
+done
+for split in train dev; do
+  cat "$fields/$split"/*.jsonl >"$fields/$split.jsonl"
+done
 
-train light light
-ship light
+# Papers and six books, as plain text.
+papers=(data/arxiv-definitions/train.csv data/book-definitions/train.jsonl "$work/model-written.jsonl")
+train default-1
+pack default-1 4
+train default-2
+pack default-2 4 "${papers[@]}"
+train light-1
+pack light-1 4 "${papers[@]}"
+
+# The rows of 34 more books, with the light model's false alarms among them.
+python3 models/select_rows.py unmarked "$fields/train.jsonl" |
+  definienda tag --from jsonl --model "$work/light-1-packed" --min-score 0 --format jsonl >"$work/alarms.jsonl"
+python3 models/select_rows.py students "$fields/train.jsonl" "$work/alarms.jsonl" >"$work/rows.jsonl"
+python3 models/select_rows.py teacher "$fields/train.jsonl" >"$work/teacher-rows.jsonl"
+awk 'NR % 14 < 5' "$work/model-written-short.jsonl" >"$work/teacher-short.jsonl"
+
+# The default model is slower to train, so it gets fewer of them.
+awk '!/"emphasis": /' "$work/rows.jsonl" >"$work/rows-plain.jsonl"
+awk '/"emphasis": / && ++count % 3' "$work/rows.jsonl" >"$work/rows-styled.jsonl"
+definienda convert data/arxiv-definitions/train.csv - --to jsonl | awk 'NR % 2' >"$work/arxiv-half.jsonl"
+
+train teacher
+pack teacher 8
+train default-3
+ship default-3 default
+train light-2
+ship light-2 light

@@ -1,16 +1,15 @@
-"""Chooses the rows of field-definitions that are worth training on, and cuts most of them short.
+"""Chooses the rows of field-definitions to train on, and writes them to standard output.
 
-    select_rows.py CORPUS TAGGED SEED > rows.jsonl
-
-TAGGED is what `definienda tag` finds in the corpus's unmarked rows, at a low threshold. Most of a
-book is plainly no definition, and teaches little for its cost. So this keeps every row with a term,
-every false alarm and all emphasis that marks no term, but few of the other rows.
+select_rows.py unmarked CORPUS            the rows without a term, as plain text
+select_rows.py students CORPUS TAGGED     TAGGED is what `definienda tag` finds in those
+select_rows.py teacher CORPUS
 """
 
 import json
 import random
 import re
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 Row = dict[str, Any]
@@ -51,19 +50,39 @@ def cut(row: Row, focus: list[Range], generator: random.Random) -> Row:
     return part
 
 
-def main(corpus: str, tagged: str, seed: str) -> None:
+def plain(row: Row) -> Row:
+    return {key: value for key, value in row.items() if key != "emphasis"}
+
+
+def unmarked(corpus: str) -> Iterator[Row]:
+    return (plain(row) for row in read(corpus) if not row["spans"])
+
+
+def students(corpus: str, tagged: str) -> Iterator[Row]:
+    """Every term, every false alarm and all emphasis that marks no term, but little else.
+
+    Most of a book is plainly no definition, and teaches little for its cost.
+    """
     alarms = {row["id"]: ranges(row) for row in read(tagged)}
-    generator = random.Random(int(seed))
+    generator = random.Random(1)
     for row in read(corpus):
         kind = "marked" if row["spans"] else "emphasized" if row.get("emphasis") else "other"
         focus = ranges(row) or alarms.get(row["id"], []) + row.get("emphasis", [])
         if not focus and generator.random() >= EASY_SHARE:
             continue
         chosen = cut(row, focus, generator) if focus and generator.random() < CUT_SHARE else row
-        if generator.random() >= STYLED_SHARE[kind]:
-            chosen.pop("emphasis", None)
-        print(json.dumps(chosen))
+        yield chosen if generator.random() < STYLED_SHARE[kind] else plain(chosen)
+
+
+def teacher(corpus: str) -> Iterator[Row]:
+    """Short paragraphs, which give a slow model the most examples for its time."""
+    rows = read(corpus)
+    random.Random(1).shuffle(rows)
+    short = [plain(row) for row in rows if 60 < len(row["text"]) <= 520]
+    yield from [row for row in short if row["spans"]][:4800]
+    yield from [row for row in short if not row["spans"]][:6400]
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    select = {"unmarked": unmarked, "students": students, "teacher": teacher}[sys.argv[1]]
+    sys.stdout.writelines(json.dumps(row) + "\n" for row in select(*sys.argv[2:]))

@@ -25,6 +25,8 @@ mod model_files;
 mod outputs;
 mod paragraphs;
 mod quantize;
+#[cfg(unix)]
+mod rebuild;
 mod relate;
 mod resume;
 mod scratch;
