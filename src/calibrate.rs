@@ -16,6 +16,9 @@ const FEWEST: usize = 10;
 /// Thresholds go up from 0 in steps of one in this many.
 const THRESHOLDS: usize = 20;
 
+/// For defined terms: spans come up from odds of about 1 to 3. More raised false alarms on dev books, and not F1.
+const SPAN_BIAS: f32 = 1.0;
+
 /// How the model will be used.
 #[derive(Clone, Copy, Default)]
 pub struct Settings {
@@ -27,12 +30,14 @@ pub struct Settings {
 
 /// Sets a tagger's calibrations and threshold, or on an error none of them, and gives its trial on plain text.
 pub fn fit(model: &mut Bundle, gold: &[Passage], settings: Settings, device: &ResolvedDevice) -> Result<Trial> {
-    let spec = Spec { calibration: None, emphasis_calibration: None, min_score: 0.0, ..model.spec.clone() };
+    let span_bias = if model.spec.finds_defined_terms() { SPAN_BIAS } else { 0.0 };
+    let unscaled = Calibration { slope: 1.0, shift: 0.0, span_bias };
+    let spec = Spec { calibration: Some(unscaled), emphasis_calibration: None, min_score: 0.0, ..model.spec.clone() };
     let predictor = pollster::block_on(Predictor::load(Bundle { spec, ..model.clone() }, device))?;
     let calibrated = |passages: Vec<Passage>| -> Result<(Calibration, Trial)> {
         let mut trial = Trial::new(&passages, &evaluate::predict(&passages, &predictor)?);
         settings.marked_share.map(|share| trial.mix(share)).transpose()?;
-        Ok((trial.calibrate()?, trial))
+        Ok((trial.calibrate(span_bias)?, trial))
     };
     let (calibration, trial) = calibrated(gold.iter().map(|own| Passage { emphasis: None, ..own.clone() }).collect())?;
     let allowed = trial.cuts().into_iter().filter(|cut| cut.false_alarms <= settings.false_alarms.unwrap_or(1.0));
@@ -121,7 +126,7 @@ impl Trial {
     }
 
     /// Finds the likeliest calibration by Newton's method, and applies it to the trial's scores.
-    pub fn calibrate(&mut self) -> Result<Calibration> {
+    fn calibrate(&mut self, span_bias: f32) -> Result<Calibration> {
         let right = self.spans().filter(|&(.., is_right)| is_right).count();
         let wrong = self.spans().count() - right;
         if right.min(wrong) < FEWEST {
@@ -147,7 +152,7 @@ impl Trial {
             slope -= (ones * by_slope - x1 * by_shift) / determinant;
             shift -= (xx * by_shift - x1 * by_slope) / determinant;
         }
-        let calibration = Calibration { slope: slope as f32, shift: shift as f32 };
+        let calibration = Calibration { slope: slope as f32, shift: shift as f32, span_bias };
         if !calibration.is_valid() {
             return Err(Error::input("the model's higher scores are right no more often than its lower ones"));
         }

@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 pub struct Calibration {
     pub slope: f32,
     pub shift: f32,
+    /// The bonus for opening a span with which it was fitted. The likeliest path alone has few spans below even odds,
+    /// so the bonus proposes their bounds, and the threshold then decides.
+    #[serde(default)]
+    pub span_bias: f32,
 }
 
 impl Calibration {
@@ -21,6 +25,6 @@ impl Calibration {
     }
 
     pub fn is_valid(self) -> bool {
-        self.slope.is_finite() && self.slope > 0.0 && self.shift.is_finite()
+        self.slope.is_finite() && self.slope > 0.0 && self.shift.is_finite() && self.span_bias.is_finite()
     }
 }

@@ -56,7 +56,8 @@ impl Predictor {
     /// The same, with the author's emphasis for a model that reads it.
     pub async fn tag_texts(&self, texts: &[Text<'_>], min_score: Option<f32>) -> Result<Vec<Vec<Span>>> {
         self.spec.expect(Task::Tag)?;
-        self.find(texts, 0.0, min_score.unwrap_or(self.spec.min_score)).await
+        let span_bias = self.spec.calibration.map_or(0.0, |calibration| calibration.span_bias);
+        self.find(texts, span_bias, min_score.unwrap_or(self.spec.min_score)).await
     }
 
     /// The spans that the model would mark if it were bolder, with their true probabilities.
