@@ -9,20 +9,26 @@ use super::{Span, Tagger};
 use crate::slices::{self, overlap, range_of};
 use crate::text::Text;
 
-/// Spans that score this much are evidence, whatever the caller's threshold.
-pub const CONFIDENT: f32 = 0.5;
+// These were chosen on the dev books, as they are and with the emphasis taken off their terms, cut into pages of 15
+// paragraphs and more.
 
-/// The sample is read in rounds, each spread over the whole document, until it has shown enough terms.
-const ROUNDS: usize = 8;
+/// Spans of plain text that score this much are evidence, whatever the caller's threshold.
+pub const CONFIDENT: f32 = 0.3;
+
+/// Emphasis draws a model to words that are no term, so there it must be surer.
+const CONFIDENT_OF_EMPHASIS: f32 = 0.6;
+
+/// The sample is read in rounds, each spread over the whole document, until one side leads by so many terms.
+const SAMPLE_BLOCKS: usize = 256;
 const ROUND_BLOCKS: usize = 8;
 const BLOCK_BYTES: usize = 2000;
-const ENOUGH_TERMS: usize = 6;
+const DECISIVE_LEAD: usize = 10;
 
 /// A shorter block is a label or a table's cell, and would waste a place in the sample.
 const SAMPLE_WORDS: usize = 3;
 
-/// Emphasis is trusted if it is on at least one term for so many that lack it.
-const UNEMPHASIZED_PER_TERM: usize = 3;
+/// An emphasized term outweighs so many that are not.
+const UNEMPHASIZED_PER_TERM: usize = 2;
 
 /// Emphasis singles out a term if it is at most this many times as long.
 const EMPHASIS_PER_TERM: usize = 3;
@@ -49,17 +55,21 @@ impl Evidence {
     /// `blocks` have their emphasis from [`contrast`].
     pub(super) async fn gather<T: Tagger>(blocks: &[Text<'_>], tagger: &mut T) -> Result<Self, T::Error> {
         let (sample, mut evidence) = (sample(blocks), Self::default());
-        for round in 0..ROUNDS.min(sample.len()) {
+        let rounds = sample.len().div_ceil(ROUND_BLOCKS);
+        for round in 0..rounds {
             if evidence.is_enough() {
                 break;
             }
-            let blocks = Vec::from_iter(sample.iter().skip(round).step_by(ROUNDS).copied());
+            let blocks = Vec::from_iter(sample.iter().skip(round).step_by(rounds).copied());
             let plain = blocks.iter().map(|block| Text::plain(block.text));
             let texts = Vec::from_iter(plain.chain(blocks.iter().copied().filter(has_emphasis)));
             let found = tagger.tag(&texts, CONFIDENT).await?;
-            let term = |span: Span| tagger.is_term(&span.label).then_some(span.range);
-            let mut plain =
-                Vec::from_iter(found.into_iter().map(|spans| Vec::from_iter(spans.into_iter().filter_map(term))));
+            let terms = |(index, spans): (usize, Vec<Span>)| {
+                let least = if index < blocks.len() { CONFIDENT } else { CONFIDENT_OF_EMPHASIS };
+                let kept = spans.into_iter().filter(|span| span.score >= least && tagger.is_term(&span.label));
+                Vec::from_iter(kept.map(|span| span.range))
+            };
+            let mut plain = Vec::from_iter(found.into_iter().enumerate().map(terms));
             let mut styled = plain.split_off(blocks.len()).into_iter();
             for (block, plain) in blocks.iter().zip(plain) {
                 let styled = if has_emphasis(block) { styled.next().unwrap_or_default() } else { Vec::new() };
@@ -79,11 +89,11 @@ impl Evidence {
     }
 
     pub fn is_enough(self) -> bool {
-        self.emphasized + self.unemphasized >= ENOUGH_TERMS
+        (UNEMPHASIZED_PER_TERM * self.emphasized).abs_diff(self.unemphasized) >= DECISIVE_LEAD
     }
 
     pub fn is_trusted(self) -> bool {
-        self.emphasized > 0 && self.unemphasized <= UNEMPHASIZED_PER_TERM * self.emphasized
+        self.unemphasized <= UNEMPHASIZED_PER_TERM * self.emphasized + self.emphasized.min(1)
     }
 }
 
@@ -130,7 +140,7 @@ fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
 fn sample<'a>(blocks: &[Text<'a>]) -> Vec<Text<'a>> {
     let is_useful = |block: &&Text| block.emphasis.is_some() && words(block.text).nth(SAMPLE_WORDS - 1).is_some();
     let useful = Vec::from_iter(blocks.iter().filter(is_useful));
-    let count = useful.len().min(ROUNDS * ROUND_BLOCKS);
+    let count = useful.len().min(SAMPLE_BLOCKS);
     let chosen = (0..count).map(|index| *useful[index * useful.len() / count]);
     chosen.map(|block| Text { text: &block.text[..block.text.floor_char_boundary(BLOCK_BYTES)], ..block }).collect()
 }
