@@ -92,6 +92,18 @@ fn each_document_is_trusted_by_its_own_terms() {
 }
 
 #[test]
+fn a_few_stressed_words_do_not_outweigh_many_plain_terms() {
+    let stressed = "This is *not* a term.\n\n".repeat(4);
+    assert_eq!(StandIn::new("TERM").tag_markdown(&(chapter("") + "\n\n" + &stressed)).last().unwrap(), "plain");
+}
+
+#[test]
+fn a_definition_box_without_emphasis_is_read_as_plain_text() {
+    let source = chapter("*") + "\n\nIt is called lost.\n\n::: {.definition}\nIt is called kept.\n:::\n";
+    assert_eq!(StandIn::new("TERM").tag_markdown(&source)[40..], ["stressed", "kept"]);
+}
+
+#[test]
 fn no_text_is_read_twice() {
     for mark in ["*", ""] {
         let mut model = StandIn::new("TERM");

@@ -37,7 +37,7 @@ pub struct Survey<'a> {
     /// What all pages show of the author's use of emphasis.
     evidence: Evidence,
     /// The pages that show too little of it by themselves, and wait for the others.
-    undecided: Vec<(Page, Evidence)>,
+    undecided: Vec<Page>,
 }
 
 impl<'a> Survey<'a> {
@@ -82,10 +82,9 @@ impl<'a> Survey<'a> {
         }
         let undecided = mem::take(&mut survey.undecided);
         let total = undecided.len();
-        for (done, (page, own)) in (1..).zip(undecided) {
-            let evidence = if survey.evidence.is_enough() { survey.evidence } else { own };
+        for (done, page) in (1..).zip(undecided) {
             let prose = reader.reread(&page)?;
-            survey.find(page, &prose, evidence.is_trusted(), scope, finder)?;
+            survey.find(page, &prose, survey.evidence.is_trusted(), scope, finder)?;
             report(Event::Progress { stage: "Finishing", done, total });
         }
         survey.is_noindex = common.contains(&Sign::Noindex);
@@ -95,8 +94,8 @@ impl<'a> Survey<'a> {
     fn add(&mut self, page: Page, prose: &PageText, scope: &Scope, finder: &mut Finder) -> Result<()> {
         let evidence = finder.weigh(prose).map_err(|error| error.at(&page.entry.name))?;
         self.evidence += evidence.unwrap_or_default();
-        if let Some(own) = evidence.filter(|own| !own.is_enough()) {
-            self.undecided.push((page, own));
+        if evidence.is_some_and(|own| !own.is_enough()) {
+            self.undecided.push(page);
             return Ok(());
         }
         self.find(page, prose, evidence.is_some_and(Evidence::is_trusted), scope, finder)

@@ -2,7 +2,7 @@
 
 use super::Tagger;
 use super::trust::{Contrast, Evidence, contrast, has_emphasis};
-use crate::document::{Document, Syntax};
+use crate::document::{BlockRole, Document, Syntax};
 use crate::read::html::PageText;
 use crate::text::Text;
 
@@ -32,6 +32,8 @@ impl<'a> Blocks<'a> {
         let inputs = document.blocks.iter().enumerate().map(|(index, block)| {
             let emphasis = match is_vouched_for {
                 true => document.has_typography.then(|| block.emphasis.clone()),
+                // A definition defines something, whether or not its author has emphasized that.
+                false if block.role == BlockRole::Definition && block.emphasis.is_empty() => None,
                 false => contrast(&block.prose.text, &block.emphasis),
             };
             Input { index, text: &block.prose.text, emphasis, may_define: document.may_define(index) }
