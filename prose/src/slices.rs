@@ -24,13 +24,6 @@ pub fn leading(text: &str, belongs: impl Fn(char) -> bool) -> &str {
     &text[..text.len() - text.trim_start_matches(belongs).len()]
 }
 
-/// The length of the terminal's colour code that a text starts with, as a source copied from one may have. Or else 0.
-pub(crate) fn colour_code(text: &str) -> usize {
-    let Some(rest) = text.strip_prefix("\x1b[") else { return 0 };
-    let numbers = leading(rest, |sign| sign.is_ascii_digit() || sign == ';');
-    if rest[numbers.len()..].starts_with('m') { numbers.len() + 3 } else { 0 }
-}
-
 /// Counts LF, CRLF and CR.
 pub fn line_ends(bytes: &[u8]) -> usize {
     let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));

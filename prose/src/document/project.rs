@@ -6,8 +6,9 @@ use super::{Block, BlockRole, SourceFile, Syntax};
 use crate::error::{Error, Result};
 use crate::mapped::Mapped;
 use crate::read::includes::{Budget, Content, Include, Load, Project, folder_of, joined};
+use crate::read::terminal::colour_code;
 use crate::read::{html, markdown, notebook, rst, titles};
-use crate::slices::{colour_code, line_ends};
+use crate::slices::line_ends;
 
 /// Not for LaTeX, where an included file changes how the rest is read.
 pub fn read(source: &str, syntax: Syntax, load: Option<Load>) -> Result<Project> {

@@ -7,4 +7,5 @@ pub mod latex;
 pub(crate) mod markdown;
 pub(crate) mod notebook;
 pub(crate) mod rst;
+pub(crate) mod terminal;
 pub(crate) mod titles;

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::error::{Error, Result};
-use crate::slices::{colour_code, leading, line_ends};
+use crate::read::terminal::colour_code;
+use crate::slices::{leading, line_ends};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
