@@ -21,7 +21,7 @@ pack() {
 # ship STAGE NAME: packs a last stage, and fits its scores to whole books.
 ship() {
   pack "$1" 4 "$work/rows.jsonl" "$work/arxiv-half.jsonl"
-  definienda calibrate "$work/$1-packed" "$fields/dev.jsonl" --false-alarms 0.06 --out "models/$2" --overwrite
+  definienda calibrate "$work/$1-packed" "$fields/dev.jsonl" --false-alarms 0.07 --out "models/$2" --overwrite
 }
 
 mkdir -p "$work"
