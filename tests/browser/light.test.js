@@ -5,6 +5,8 @@ import { inProject, tagNatively } from "./support/project.js";
 import { html, readerStory, widgetTag } from "./support/reader.js";
 import { SITE, story } from "./support/story.js";
 
+const LIGHT = { model: inProject("models/light") };
+
 const TEXT = "We say that a solution is isotonic if it has the osmotic pressure of blood.";
 
 function assertOnlyLight(server) {
@@ -12,25 +14,27 @@ function assertOnlyLight(server) {
   assert.ok(weights.length > 0 && weights.every((path) => path.includes("/model-light/")), weights);
 }
 
-story("load takes it by name", {}, async (visit) => {
+story("load takes it by name", LIGHT, async (visit) => {
   await visit.openBlank();
   await visit.load({ model: "light", device: "cpu" });
   const [[span], [[expected]]] = [
     await visit.tag(TEXT),
-    tagNatively([TEXT], "cpu", inProject("models/light")),
+    tagNatively([TEXT], "cpu", LIGHT.model),
   ];
   assert.equal(span.text, "isotonic");
   assert.ok(Math.abs(span.score - expected.score) < 0.02);
   assertOnlyLight(visit.server);
 });
 
-readerStory("the widget takes it by name", {}, async (reader) => {
-  const page = html(`<main><p>${TEXT}</p></main>`, widgetTag({ model: "light" }));
-  assert.deepEqual(await reader.read(page), ["isotonic"]);
+readerStory("the widget takes it unless told otherwise", LIGHT, async (reader) => {
+  const page = (options) => html(`<main><p>${TEXT}</p></main>`, widgetTag(options));
+  assert.deepEqual(await reader.read(page({})), ["isotonic"]);
   assertOnlyLight(reader.server);
+  await reader.read(page({ model: "default" }), { path: "other.html" });
+  assert.ok(reader.server.requests.some((path) => path.endsWith("/model/manifest.json")));
 });
 
-story("the demo switches to it, and keeps the text", {}, async ({ page, server }) => {
+story("the demo switches to it, and keeps the text", LIGHT, async ({ page, server }) => {
   await page.goto(server.url(`${SITE}?device=cpu`));
   await page.fill("textarea", TEXT);
   await page.waitForSelector('#result:not([aria-busy="true"])');

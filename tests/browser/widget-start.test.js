@@ -102,6 +102,6 @@ readerStory("a download that stalls ends, and can be tried again", {}, async (re
 readerStory("a stored model starts without its host", {}, async (reader) => {
   await reader.read(html(FIRST));
   reader.visit.excuse(/^Failed to load resource/);
-  reader.server.intercept(/\/model\/|\.wasm$/, (response) => response.socket.destroy());
+  reader.server.intercept(/\/model-light\/|\.wasm$/, (response) => response.socket.destroy());
   assert.deepEqual(await reader.read(undefined, { path: "second.html" }), ["compact"]);
 });

@@ -38,14 +38,14 @@ export function readOptions(scriptUrl: string): Options {
     });
   const oneOf = <T extends string>(name: string, ...choices: T[]) =>
     read(name, choices.join(" or "), (text) => choices.find((one) => one === text.toLowerCase()));
-  const usual = new URL("model", scriptUrl);
-  const shipped = new Map(Object.entries({ default: usual, light: new URL("model-light", usual) }));
+  const light = new URL("model-light", scriptUrl);
+  const shipped = new Map(Object.entries({ default: new URL("model", scriptUrl), light }));
 
   return {
     selector: selector("selector"),
     ignore: selector("ignore"),
     model:
-      read("model", "a URL", (text, base) => shipped.get(text) ?? new URL(text, base)) ?? usual,
+      read("model", "a URL", (text, base) => shipped.get(text) ?? new URL(text, base)) ?? light,
     terms: url("terms"),
     device: oneOf("device", "auto", "webgpu", "cpu") ?? "auto",
     start: oneOf("start", "auto", "click") ?? "auto",

@@ -20,7 +20,7 @@ after(() => Promise.all([...browsers.values()].map((browser) => browser.close())
  * strictest policy. It fails if the console ends up with anything the story did not excuse.
  *
  * Options: `gpu` gives Chromium a software adapter, `firefox` takes that browser instead, `model` is
- * the folder served as the package's model, `mounts` are more folders to serve, and `context` goes
+ * the folder served as the package's models, `mounts` are more folders to serve, and `context` goes
  * to Playwright.
  */
 export function story(title, options, tell) {
@@ -36,6 +36,7 @@ export function story(title, options, tell) {
       "/": inProject("tests/browser/support"),
       [SITE]: inProject("dist"),
       [`${PACKAGE}model/`]: model,
+      [`${PACKAGE}model-light/`]: model,
       ...mounts,
     }).start();
     server.headers["content-security-policy"] =
