@@ -36,17 +36,28 @@ def cut(row: Row, focus: list[Range], generator: random.Random) -> Row:
     """Keeps the sentences from the first range of `focus` to the last, and at times their neighbours."""
     text, whole = row["text"], ranges(row) + row.get("emphasis", [])
     ends = (match.end() for match in re.finditer(r"(?<=[a-z)$]{2}[.?!]) +(?=[A-Z])", text))
-    ends = [at for at in ends if text.count("$", 0, at) % 2 == 0 and not any(a < at < b for a, b in whole)]
+    ends = [
+        at
+        for at in ends
+        if text.count("$", 0, at) % 2 == 0 and not any(a < at < b for a, b in whole)
+    ]
     before = [0] + [at for at in ends if at <= min(start for start, _ in focus)]
     after = [at for at in ends if at >= max(end for _, end in focus)] + [len(text)]
     start = before[-2:][0] if generator.random() < NEIGHBOUR_SHARE else before[-1]
     end = after[:2][-1] if generator.random() < NEIGHBOUR_SHARE else after[0]
 
     part = {"id": row["id"], "text": text[start:end].rstrip()}
-    part["spans"] = [{**span, "start": span["start"] - start, "end": span["end"] - start} for span in row["spans"]]
+    part["spans"] = [
+        {**span, "start": span["start"] - start, "end": span["end"] - start}
+        for span in row["spans"]
+    ]
     if "emphasis" in row:
         size = len(part["text"])
-        part["emphasis"] = [[a - start, min(b - start, size)] for a, b in row["emphasis"] if start <= a < start + size]
+        part["emphasis"] = [
+            [a - start, min(b - start, size)]
+            for a, b in row["emphasis"]
+            if start <= a < start + size
+        ]
     return part
 
 

@@ -17,10 +17,7 @@ function assertOnlyLight(server) {
 story("load takes it by name", LIGHT, async (visit) => {
   await visit.openBlank();
   await visit.load({ model: "light", device: "cpu" });
-  const [[span], [[expected]]] = [
-    await visit.tag(TEXT),
-    tagNatively([TEXT], "cpu", LIGHT.model),
-  ];
+  const [[span], [[expected]]] = [await visit.tag(TEXT), tagNatively([TEXT], "cpu", LIGHT.model)];
   assert.equal(span.text, "isotonic");
   assert.ok(Math.abs(span.score - expected.score) < 0.02);
   assertOnlyLight(visit.server);

@@ -30,9 +30,13 @@ fn scores_add_up_to_the_spans_that_are_right() {
     let right = scores(&noisy(&workspace)).len() as f64;
     workspace.run("calibrate tiny noisy.jsonl --out fitted").tells("fitted holds the model");
     let [before, after] = ["tiny", "fitted"].map(|model| all_scores(&workspace, model));
+    // The fitted model also proposes less likely spans. Without those, the two can be compared span by span.
+    assert!(after.len() > before.len());
+    workspace.edit_json("fitted/manifest.json", |manifest| manifest["calibration"]["span_bias"] = json!(0));
+    let rescored = all_scores(&workspace, "fitted");
     assert!(before.iter().sum::<f64>() > right + 20.0);
     assert!((after.iter().sum::<f64>() - right).abs() < 1.5, "{after:?} {right}");
-    let pairs = Vec::from_iter(before.iter().zip(&after));
+    let pairs = Vec::from_iter(before.iter().zip(&rescored));
     assert!(pairs.iter().all(|one| pairs.iter().all(|other| one.0 <= other.0 || one.1 >= other.1)));
 }
 
@@ -126,8 +130,8 @@ fn a_listed_term_counts_once_however_often_it_is_found() {
         json!({"text": format!("{text} {text}"), "terms": crate::support::terms(row)})
     };
     workspace.write("listed.jsonl", crate::support::lines(noisy(&workspace).iter().map(listed)));
-    let scores = workspace.run("eval listed.jsonl --model tiny --json").json();
     let ran = workspace.run("calibrate tiny listed.jsonl --out fitted");
+    let scores = workspace.run("eval listed.jsonl --model fitted --min-score 0 --json").json();
     let lowest = ran.succeeds().lines().find(|line| line.trim_start().starts_with("0.00")).unwrap();
     let figures = Vec::from_iter(lowest.split_whitespace().map(|figure| figure.parse::<f64>().ok()));
     assert_eq!(figures[1..4], ["precision", "recall", "exact_f1"].map(|name| scores[name].as_f64()));

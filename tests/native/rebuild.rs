@@ -13,7 +13,8 @@ use crate::support::{DEFINITION, Workspace, lines, rows, run, terms};
 fn copy_scripts_and_bases(workspace: &Workspace) {
     let recipes = fs::read_dir("models/recipes").unwrap().map(|entry| entry.unwrap().path());
     for path in recipes.chain(["models/rebuild.sh".into(), "models/select_rows.py".into()]) {
-        workspace.write(&path, fs::read(&path).unwrap());
+        // The tiny encoder has fewer positions than that.
+        workspace.write(&path, fs::read_to_string(&path).unwrap().replace("window = 256", ""));
     }
     // A folder beside a recipe comes before the hub's model of that name.
     for base in

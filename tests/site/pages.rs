@@ -36,9 +36,9 @@ fn a_term_split_over_elements_is_one_term() {
     let [first, further] =
         [r#"<dfn id="term-betti-poset" class="definienda-term">"#, r#"<dfn class="definienda-term">"#];
     let cases = [
-        ("The <em>Betti</em> poset", format!("The {first}<em>Betti</em> poset</dfn>")),
+        ("The <span>Betti</span> poset", format!("The {first}<span>Betti</span> poset</dfn>")),
         ("The <b><i>Betti poset</i></b>", format!("The <b><i>{first}Betti poset</dfn></i></b>")),
-        ("<em>The Betti</em> poset", format!("<em>The {first}Betti</dfn></em>{further} poset</dfn>")),
+        ("<span>The Betti</span> poset", format!("<span>The {first}Betti</dfn></span>{further} poset</dfn>")),
         ("The Betti<!-- --> poset", format!("The {first}Betti</dfn><!-- -->{further} poset</dfn>")),
         ("The B&#101;tti&nbsp;po&shy;set", format!("The {first}B&#101;tti&nbsp;po&shy;set</dfn>")),
         ("İ𝒜 &amp; so. The Betti\r\nposet", format!("The {first}Betti\r\nposet</dfn>")),

@@ -96,7 +96,9 @@ fn soup() -> impl Strategy<Value = String> {
 }
 
 fn any_page() -> impl Strategy<Value = String> {
-    let with_sentence = (soup(), soup()).prop_map(|(before, after)| page(&format!("{before}<p>{D}</p>{after}")));
+    // A term is published with its best definition alone, so the pages define different ones.
+    let with_sentence = (soup(), "[b-d][aeiou][l-n]i", soup())
+        .prop_map(|(before, prefix, after)| page(&format!("{before}<p>{}</p>{after}", D.replacen("bi", &prefix, 1))));
     prop_oneof![1 => with_sentence, 2 => soup().prop_map(|body| page(&body)), 2 => soup()]
 }
 
