@@ -56,8 +56,10 @@ story("the terms of a long text arrive as they are found", WITH_CLIPBOARD, async
   await page.getByText(/Reading the text: [1-9]\d%/).waitFor();
   assert.equal(await page.locator("#result mark").first().textContent(), "bipartite");
   await page.getByRole("button", { name: "Copy terms" }).click();
-  await page.getByText("Copied").waitFor();
-  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^bipartite/);
+  // Not by the word "Copied", which goes as soon as more terms arrive.
+  const copied = () => page.evaluate(() => navigator.clipboard.readText());
+  while ((await copied()).includes("Halt")) await page.waitForTimeout(50);
+  assert.match(await copied(), /^bipartite/);
   assert.equal(await page.getAttribute("#result", "aria-busy"), "true");
 });
 

@@ -16,7 +16,7 @@ const pageStory = (title, tell) => readerStory(title, { model: DEFAULT_MODEL }, 
 pageStory("one tag highlights a page's terms, and changes nothing in it", async (reader) => {
   const body = `<nav>${COMPACT}</nav><h1>Posets</h1>
     <p id="early">We will soon meet Betti posets.</p>
-    <p>${BETTI.replace("Betti", "<em>Betti</em>\n")}</p>
+    <p>${BETTI.replace("Betti", "<span>Betti</span>\n")}</p>
     <details><summary>More</summary><p>${BIPARTITE}</p></details>
     <div hidden="" role="tabpanel">${ABELIAN}</div>
     <pre>${COMPACT}</pre><p><code>${COMPACT}</code></p><script type="text/x">${COMPACT}</script>
