@@ -7,8 +7,10 @@ mod syntax;
 use std::ops::Range;
 
 use crate::error::Result;
+use crate::read::html::{self, PageText};
 use crate::read::includes::{Load, Project};
 use crate::read::latex;
+pub(crate) use block::SMALLEST_SECTION;
 pub use block::{Block, BlockRole};
 pub use syntax::Syntax;
 
@@ -29,6 +31,8 @@ pub struct Document {
     block_files: Vec<usize>,
     /// Whether a block had words, even if it has been left out since.
     has_prose: bool,
+    /// For HTML. A function, so that a program that reads only plain text links no parser.
+    read_page: Option<fn(&str) -> Result<PageText>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -58,7 +62,8 @@ impl Document {
         };
         let has_prose = blocks.iter().any(|(_, block)| block.prose.text.contains(char::is_alphanumeric));
         let (block_files, blocks) = blocks.into_iter().unzip();
-        Ok(Self { syntax, blocks, files, missing, has_typography: syntax != Syntax::Text, block_files, has_prose })
+        let (has_typography, read_page) = (syntax != Syntax::Text, (syntax == Syntax::Html).then_some(html::page as _));
+        Ok(Self { syntax, blocks, files, missing, has_typography, block_files, has_prose, read_page })
     }
 
     /// `emphasis` is in bytes, and `None` where the typography is not known.
@@ -71,7 +76,13 @@ impl Document {
             missing: Vec::new(),
             block_files: vec![0],
             has_prose: text.contains(char::is_alphanumeric),
+            read_page: None,
         }
+    }
+
+    /// For HTML: the page, whose passages are the blocks.
+    pub(crate) fn page(&self) -> Option<PageText> {
+        self.read_page?(&self.files[0].source).ok().filter(|page| page.passages.len() == self.blocks.len())
     }
 
     /// Drops the blocks of the included files that are read elsewhere. What they declare has been taken in.

@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 pub mod inline;
+pub mod labels;
 pub mod paragraphs;
 pub mod slices;
 pub mod spelling;
@@ -15,9 +16,13 @@ pub mod utf16;
 
 // A model's runtimes for the browser need none of the rest, and so are not built again when it changes.
 #[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+pub mod abbreviations;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
 pub mod document;
 #[cfg(any(not(target_family = "wasm"), feature = "browser"))]
 mod error;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+pub mod export;
 #[cfg(any(not(target_family = "wasm"), feature = "browser"))]
 pub mod formulas;
 #[cfg(any(not(target_family = "wasm"), feature = "browser"))]
@@ -30,6 +35,10 @@ mod mapped;
 pub mod read;
 #[cfg(any(not(target_family = "wasm"), feature = "browser"))]
 pub mod sentences;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+pub mod spreadsheet;
+#[cfg(any(not(target_family = "wasm"), feature = "browser"))]
+pub mod symbols;
 #[cfg(any(not(target_family = "wasm"), feature = "browser"))]
 pub mod tagging;
 #[cfg(any(not(target_family = "wasm"), feature = "browser"))]

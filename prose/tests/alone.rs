@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use definienda_prose::document::{Document, Syntax};
 use definienda_prose::glossary::{Entry, entries};
+use definienda_prose::labels::TERM;
 use definienda_prose::read::html::{Mirror, MirroredNode, Role, Typesetter};
 use definienda_prose::slices::range_of;
 use definienda_prose::spelling::spell;
-use definienda_prose::tagging::{Span, TERM};
+use definienda_prose::tagging::Span;
 
 /// The model's terms are what stands between "called" and "if".
 fn glossary(document: &Document) -> Vec<Entry> {
@@ -74,7 +75,7 @@ fn a_mirrored_page_is_read_as_it_shows_and_leads_back_to_its_nodes() {
     assert_eq!(locate(r"\(x\) has"), Some([[2, 8], [2, 26]]));
     assert_eq!(locate("a long"), Some([[2, 27], [4, 4]]));
 
-    let definitions = mirror.page.definitions(&[Vec::new()], &[], &Typesetter::without_tex());
+    let definitions = mirror.page.definitions(&[Default::default()], &[], &Typesetter::without_tex());
     assert_eq!(definitions[0].name.text, "long ray");
     assert_eq!(definitions[0].excerpt.fragment.text, r"𝒜 &lt; $\mathbb{R}$ has a long ray.");
 }

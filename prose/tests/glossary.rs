@@ -1,11 +1,9 @@
 //! Which terms and definitions are chosen, and where uses lead. In a page, `{90 girth}` stands in for a model that
 //! gives "girth" a score of 0.9.
 
-use definienda_prose::glossary::{
-    Action, Decision, Definition, Glossary, Page, Rejection, Scored, Settings, Spread, Usage,
-};
+use definienda_prose::glossary::{Action, Decision, Definition, Glossary, Page, Rejection, Settings, Spread, Usage};
 use definienda_prose::read::html::{PageText, Roles, Tree, Typesetter};
-use definienda_prose::tagging::Blocks;
+use definienda_prose::tagging::{Blocks, Findings, Guess};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -30,10 +28,10 @@ fn read(page: &str) -> (PageText, Vec<Definition>) {
         }
     }
     let text = PageText::of_page(Tree::parse(source, &Roles::default()).unwrap());
-    let mut found = vec![Scored::new(); text.passages.len()];
+    let mut found = vec![Findings::default(); text.passages.len()];
     for (start, _, score) in guesses {
         let (block, range) = text.within(text.tree.first(|node| node.outer.start == start).unwrap()).next().unwrap();
-        found[block].push((range, score));
+        found[block].terms.push(Guess { range, score, explanation: None });
     }
     let definitions = text.definitions(&found, &[], &Typesetter::new(Vec::new()).unwrap());
     (text, definitions)

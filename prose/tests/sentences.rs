@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use definienda_prose::read::html::{Inset, PageText, Roles, Tree, Typesetter};
 use definienda_prose::sentences::Sentences;
+use definienda_prose::tagging::{Findings, Guess};
 
 #[test]
 fn sentences_end_at_the_bars() {
@@ -37,7 +38,9 @@ fn find(word: &str, text: &str) -> Vec<Range<usize>> {
 /// The terms and excerpts of a paragraph in which the model marks each "ring".
 fn rings_in(paragraph: &str) -> Vec<(String, String)> {
     let page = PageText::of_page(Tree::parse(format!("<p>{paragraph}"), &Roles::default()).unwrap());
-    let found = find("ring", &page.passages[0].text).into_iter().map(|range| (range, 0.9)).collect();
+    let terms =
+        find("ring", &page.passages[0].text).into_iter().map(|range| Guess { range, score: 0.9, explanation: None });
+    let found = Findings { terms: terms.collect(), ..Findings::default() };
     let definitions = page.definitions(&[found], &[], &Typesetter::without_tex());
     definitions.into_iter().map(|definition| (definition.name.text, definition.excerpt.fragment.text)).collect()
 }

@@ -12,6 +12,8 @@ pub(crate) const CODE: &str = r"\(x\)";
 pub struct Block {
     pub prose: Mapped,
     pub role: BlockRole,
+    /// For a heading that opens a section: 1 for the largest kind, and more for those inside it. Otherwise 0.
+    pub level: u8,
     /// What is in italics or bold. Ranges overlap where one emphasis lies inside another.
     pub emphasis: Vec<Range<usize>>,
     /// Of that, the phrases that the author marked one by one, unlike the italics of a theorem or a variable.
@@ -21,6 +23,8 @@ pub struct Block {
     /// In order, the parts of the text that stand for something else, each with that as a reader would write it: code,
     /// or a formula between dollar signs.
     pub placeholders: Vec<(Range<usize>, String)>,
+    /// The short forms whose long form the author has declared, each with that.
+    pub abbreviations: Vec<(Range<usize>, String)>,
     /// Whether it goes on with the LaTeX definition that an earlier block began.
     pub continues_definition: bool,
 }
@@ -35,6 +39,7 @@ pub enum BlockRole {
     Definition,
     /// Part of an example, an exercise or its solution.
     Example,
+    Proof,
     Caption,
     Cell,
     /// Part of a list of links, such as a table of contents.
@@ -43,6 +48,9 @@ pub enum BlockRole {
     Note,
     Bibliography,
 }
+
+/// HTML's and Markdown's smaller headings are the titles of paragraphs and theorems.
+pub(crate) const SMALLEST_SECTION: u8 = 4;
 
 impl Block {
     pub(super) fn verbatim(text: &str) -> Self {

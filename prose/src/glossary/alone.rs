@@ -3,22 +3,50 @@
 use std::ops::Range;
 
 use super::ranking::MARGIN;
-use super::{Definition, Glossary, Link, Page, Ranked, Scored, Settings, Spread};
+use super::{Definition, Glossary, Link, Page, Ranked, Settings, Spread, Term};
 use crate::document::{Document, Syntax};
-use crate::read::html::{PageText, Typesetter};
+use crate::labels::TERM;
+use crate::read::html::{PageText, Source, Typesetter};
 use crate::spelling::spell;
-use crate::tagging::Span;
+use crate::symbols::{Formula, Notation, Symbol};
+use crate::tagging::{Findings, Span};
 use crate::terms;
 
-/// A term of a document, at its best definition. Places are the index of a file, and a range of its source.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Term,
+    Abbreviation,
+    Symbol,
+}
+
+/// One line of a document's glossary. Texts have their formulas between dollar signs. Places are the index of a file,
+/// and a range of its source.
+#[derive(Clone, Debug, Default)]
 pub struct Entry {
+    pub kind: Kind,
+    /// The term, the short form or the symbol.
     pub term: String,
+    /// A term's best definition, a long form, or what a symbol stands for.
     pub meaning: String,
+    /// For a term that has one.
+    pub abbreviation: Option<String>,
+    /// For an abbreviation whose long form is defined too, though not set apart as a term.
+    pub definition: Option<String>,
     pub place: (usize, Range<usize>),
     pub score: f32,
     /// Those after the definition.
     pub uses: Vec<(usize, Range<usize>)>,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Term => "term",
+            Self::Abbreviation => "abbreviation",
+            Self::Symbol => "symbol",
+        }
+    }
 }
 
 impl<'a> Glossary<'a> {
@@ -48,50 +76,108 @@ impl Ranked<'_> {
     }
 }
 
-/// A document's terms, in the order of their definitions. `found` has the model's terms in each block, in order.
+/// A document's entries, in the order of their definitions. `found` has the spans of each block, as
+/// [`Tagger::for_glossary`](crate::tagging::Tagger::for_glossary) gives them.
 pub fn entries(document: &Document, found: &[Vec<Span>], min_score: f32) -> Vec<Entry> {
     let (page, sources) = PageText::of_document(document);
-    let spans_in = |passage: usize| {
-        let (block, range) = &sources[passage];
-        let spans = &found[*block][found[*block].partition_point(|span| span.range.start < range.start)..];
-        let spans = &spans[..spans.partition_point(|span| span.range.end <= range.end)];
-        (spans, range.start)
-    };
-    let scored = (0..sources.len()).map(spans_in).map(|(spans, start)| {
-        Scored::from_iter(spans.iter().map(|span| (span.range.start - start..span.range.end - start, span.score)))
-    });
-    let mut definitions = page.definitions(&Vec::from_iter(scored), &[], &Typesetter::without_tex());
-
-    // Plain text may hold the markup and the broken words that were pasted with it.
-    let is_plain = document.syntax == Syntax::Text;
-    for definition in definitions.iter_mut().filter(|_| is_plain) {
-        let (spans, start) = spans_in(definition.passage);
-        if let Ok(index) = spans.binary_search_by_key(&(start + definition.range.start), |span| span.range.start) {
-            definition.name.text.clone_from(&spans[index].term);
-            definition.key = terms::key(&definition.name.text);
-        }
-        let [start, end] = definition.excerpt.bounds.map(|(passage, at)| sources[passage].1.start + at);
-        let text = &document.blocks[0].prose.text[start..end];
-        definition.excerpt.fragment.text = spell(text, std::iter::once(0..text.len())).concat();
+    let spans = in_passages(found, &sources);
+    let findings = Vec::from_iter(spans.iter().map(|spans| {
+        let mut findings = Findings::default();
+        findings.add(spans.iter().cloned());
+        findings
+    }));
+    let typesetter = Typesetter::without_tex();
+    let mut definitions = page.definitions(&findings, &[], &typesetter);
+    if document.syntax == Syntax::Text {
+        definitions.iter_mut().for_each(|definition| respell(definition, document, &sources, &spans));
     }
 
-    let (glossary, links) = Glossary::of_page(&page, &definitions, min_score);
     let place = |passage: usize, range: &Range<usize>| {
         let (block, Range { start, .. }) = sources[passage];
         document.source_of(block, &(start + range.start..start + range.end))
     };
+    let (glossary, links) = Glossary::of_page(&page, &definitions, min_score);
     let mut entries = Vec::from_iter(glossary.terms.iter().map(|term| {
-        let Ranked { definition, excerpt, score, .. } = term.definitions[term.best];
-        let (term, meaning) = (term.name.text.clone(), excerpt.text.clone());
-        let entry = Entry { term, meaning, place: place(definition.passage, &definition.range), score, uses: vec![] };
-        ((definition.passage, definition.range.start), entry)
+        let (entry, Definition { passage, range, .. }) = entry(term);
+        ((*passage, range.start), Entry { place: place(*passage, range), ..entry })
     }));
     for Link { term, passage, range, .. } in links {
         let (defined, entry) = &mut entries[term];
-        if *defined < (passage, range.start) {
+        let is_short_form =
+            glossary.terms[term].abbreviation.is_some_and(|it| (it.passage, &it.range) == (passage, &range));
+        if *defined < (passage, range.start) && !is_short_form {
             entry.uses.push(place(passage, &range));
         }
     }
+
+    let (Notation { symbols, formulas }, first) = (page.notation(&findings, min_score, &typesetter), entries.len());
+    entries.extend(symbols.into_iter().map(|Symbol { name, meaning, formula, score }| {
+        let (Formula { passage, range, .. }, kind) = (&formulas[formula], Kind::Symbol);
+        let entry = Entry {
+            kind,
+            term: name.text,
+            meaning: meaning.text,
+            place: place(*passage, range),
+            score,
+            ..Entry::default()
+        };
+        ((*passage, range.start), entry)
+    }));
+    for Formula { passage, range, symbols } in &formulas {
+        symbols.iter().for_each(|symbol| entries[first + symbol].1.uses.push(place(*passage, range)));
+    }
     entries.sort_by_key(|&(defined, _)| defined);
     entries.into_iter().map(|(_, entry)| entry).collect()
+}
+
+/// The spans of each passage, counted from its start. A block of plain text has many passages.
+fn in_passages(found: &[Vec<Span>], sources: &[Source]) -> Vec<Vec<Span>> {
+    let mut moved = vec![Vec::new(); sources.len()];
+    for (block, span) in found.iter().enumerate().flat_map(|(block, spans)| spans.iter().map(move |span| (block, span)))
+    {
+        let passage = sources.partition_point(|(own, range)| (*own, range.end) < (block, span.range.end));
+        if let Some((_, Range { start, .. })) =
+            sources.get(passage).filter(|(own, range)| *own == block && range.start <= span.range.start)
+        {
+            moved[passage].push(Span { range: span.range.start - start..span.range.end - start, ..span.clone() });
+        }
+    }
+    moved
+}
+
+/// Plain text may hold the markup and the broken words that were pasted with it.
+fn respell(definition: &mut Definition, document: &Document, sources: &[Source], spans: &[Vec<Span>]) {
+    if definition.long_key.is_some() {
+        return;
+    }
+    let spans = &spans[definition.passage];
+    let terms = &spans[..spans.partition_point(|span| span.label == TERM)];
+    if let Ok(index) =
+        terms.binary_search_by_key(&(definition.range.start, definition.range.end), |it| (it.range.start, it.range.end))
+    {
+        definition.name.text.clone_from(&terms[index].term);
+        definition.key = terms::key(&definition.name.text);
+    }
+    let [start, end] = definition.excerpt.bounds.map(|(passage, at)| sources[passage].1.start + at);
+    let text = &document.blocks[0].prose.text[start..end];
+    definition.excerpt.fragment.text = spell(text, std::iter::once(0..text.len())).concat();
+}
+
+/// With the definition whose place it has.
+fn entry<'a>(term: &Term<'a>) -> (Entry, &'a Definition) {
+    let best @ Ranked { definition, excerpt, score, .. } = term.definitions[term.best];
+    let entry = Entry { term: term.name.text.clone(), meaning: excerpt.text.clone(), score, ..Entry::default() };
+    match term.abbreviation {
+        None => (entry, definition),
+        Some(_) if term.is_abbreviation() => (Entry { kind: Kind::Abbreviation, ..entry }, definition),
+        Some(short) if best.is_stated() || definition.evidence.is_emphasized => {
+            (Entry { abbreviation: Some(short.name.text.clone()), ..entry }, definition)
+        }
+        // That it is an abbreviation is certain, and that it is a term is not.
+        Some(short) => {
+            let (term, meaning) = (short.name.text.clone(), short.excerpt.fragment.text.clone());
+            let definition = Some(entry.meaning);
+            (Entry { kind: Kind::Abbreviation, term, meaning, definition, score: 1.0, ..Entry::default() }, short)
+        }
+    }
 }

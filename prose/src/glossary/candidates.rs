@@ -8,7 +8,7 @@ use crate::document::BlockRole;
 use crate::machine_text::MachineText;
 use crate::read::html::{InsetKind, NodeId, PageText, Role, TextBlock, Typesetter};
 use crate::slices::bare_words;
-use crate::tagging::trust;
+use crate::tagging::{Explanation, Findings, Guess, trust};
 use crate::terms;
 
 /// Anything longer is no term, in bytes. An id as long is not used, since every link would repeat it.
@@ -20,15 +20,14 @@ const HEADING_LIMIT: usize = 200;
 const EXCERPTS_BASE: usize = 100_000;
 const EXCERPTS_GROWTH: usize = 16;
 
-/// The model's spans in one block, each with its score.
-pub type Scored = Vec<(Range<usize>, f32)>;
-
+#[derive(Default)]
 pub(super) struct Candidate {
     pub origin: Origin,
     pub score: f32,
     pub passage: usize,
     pub range: Range<usize>,
     pub node: Option<NodeId>,
+    pub explanation: Option<Explanation>,
 }
 
 impl TextBlock {
@@ -47,7 +46,7 @@ impl PageText {
     /// Where two overlap, the author's wins over the model's. Of a term's guesses in one section, only the best is kept.
     pub fn definitions(
         &self,
-        found: &[Scored],
+        found: &[Findings],
         added: &[(usize, Range<usize>)],
         typesetter: &Typesetter,
     ) -> Vec<Definition> {
@@ -56,7 +55,7 @@ impl PageText {
             score: 1.0,
             passage,
             range,
-            node: None,
+            ..Candidate::default()
         });
         let mut context = Context::new(self);
         let guesses = self.guesses(found, &mut context);
@@ -84,6 +83,7 @@ impl PageText {
         }
         let mut definitions = Vec::from_iter(kept.into_values());
         self.quote(&mut definitions, typesetter);
+        self.add_abbreviations(&mut definitions, typesetter);
         definitions
     }
 
@@ -92,12 +92,12 @@ impl PageText {
             let origins = [(Role::GlossaryTerm, Origin::Glossary), (Role::DefinedTerm, Origin::Element)];
             let (_, origin) = origins.into_iter().find(|&(role, _)| node.is(role))?;
             let (passage, range) = self.within(id).next()?;
-            Some(Candidate { origin, score: 1.0, passage, range, node: Some(id) })
+            Some(Candidate { origin, score: 1.0, passage, range, node: Some(id), explanation: None })
         })
     }
 
     /// The model's spans that could be terms, best first.
-    fn guesses(&self, found: &[Scored], context: &mut Context) -> Vec<Candidate> {
+    fn guesses(&self, found: &[Findings], context: &mut Context) -> Vec<Candidate> {
         let labels = self.tree.elements().filter(|(_, node)| node.name == "dt" || node.is(Role::DefinedTerm));
         let descriptions = labels.filter_map(|(id, _)| {
             let (passage, range) = self.within(id).next()?;
@@ -105,13 +105,13 @@ impl PageText {
         });
         let descriptions = HashSet::<usize>::from_iter(descriptions);
         let mut guesses = Vec::new();
-        for (passage, (block, spans)) in self.passages.iter().zip(found).enumerate() {
-            if spans.is_empty() || !block.may_define() {
+        for (passage, (block, found)) in self.passages.iter().zip(found).enumerate() {
+            if found.terms.is_empty() || !block.may_define() {
                 continue;
             }
             let machine_text = MachineText::of(block);
-            for (range, score) in spans.iter().cloned() {
-                let guess = Candidate { origin: Origin::Model, score, passage, range, node: None };
+            for Guess { range, score, explanation } in found.terms.iter().cloned() {
+                let guess = Candidate { origin: Origin::Model, score, passage, range, node: None, explanation };
                 let evidence = context.evidence(&guess);
                 // The start of a description is about its label.
                 let is_incidental = descriptions.contains(&passage) && !evidence.is_emphasized;
@@ -183,7 +183,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn evidence(&mut self, &Candidate { origin, score, passage, ref range, .. }: &Candidate) -> Evidence {
+    fn evidence(&mut self, &Candidate { origin, score, passage, ref range, explanation, .. }: &Candidate) -> Evidence {
         let block = &self.page.passages[passage];
         let emphasis = self.emphasis.entry(passage).or_insert_with(|| {
             let mut ranges = trust::contrast(&block.text, &block.emphasis()).unwrap_or_default();
@@ -206,6 +206,7 @@ impl<'a> Context<'a> {
             is_name: self.page.touches(passage, range, Role::Name)
                 || MachineText::in_text(&block.text[range.clone()], &[]).covers(&(0..range.len())),
             is_in_link: self.page.touches(passage, range, Role::Link),
+            explanation,
         }
     }
 }

@@ -158,12 +158,12 @@ impl TextBlock {
         inset.is_some_and(|inset| !self.text[..inset.range.start].contains(char::is_alphanumeric))
     }
 
-    fn ends_in_display(&self) -> bool {
+    pub(crate) fn ends_in_display(&self) -> bool {
         let inset = self.insets.last().filter(|inset| inset.kind == InsetKind::DisplayFormula);
         inset.is_some_and(|inset| !self.text[inset.range.end..].contains(char::is_alphanumeric))
     }
 
-    pub(super) fn is_code(&self) -> bool {
+    pub(crate) fn is_code(&self) -> bool {
         matches!(&self.insets[..], [inset] if inset.kind == InsetKind::Code) && !self.has_words_outside(&(0..0))
     }
 }

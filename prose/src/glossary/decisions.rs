@@ -62,23 +62,24 @@ impl<'a> Decided<'a> {
     }
 }
 
-/// Joins a singular with its plurals, and a term with its aliases.
+/// Joins a singular with its plurals, and a term with its abbreviation and its aliases.
 pub(super) struct Synonyms {
     singulars: HashMap<String, String>,
     aliased: HashMap<String, String>,
 }
 
 impl Synonyms {
-    /// `defined` are the keys of all definitions.
-    pub fn new<'a>(defined: impl Iterator<Item = &'a str>, decisions: &[Decision]) -> Self {
+    pub fn new(definitions: &[&Definition], decisions: &[Decision]) -> Self {
         let mut seen = HashSet::new();
-        let defined = Vec::from_iter(defined.filter(|&key| seen.insert(key)));
+        let defined = Vec::from_iter(definitions.iter().map(|it| it.key.as_str()).filter(|&key| seen.insert(key)));
+        let pairs = Vec::from_iter(definitions.iter().filter_map(|it| Some((&it.key, it.long_key.as_deref()?))));
         let names = |decision: &Decision| {
             let aliases = if let Action::Alias(names) = &decision.action { &names[..] } else { &[] };
             Vec::from_iter([&decision.term].into_iter().chain(aliases).map(|name| terms::key(name)))
         };
         let decided = Vec::from_iter(decisions.iter().map(names));
-        let keys = || decided.iter().flatten().map(String::as_str).chain(defined.iter().copied());
+        let long_forms = || pairs.iter().map(|&(_, long)| long);
+        let keys = || decided.iter().flatten().map(String::as_str).chain(defined.iter().copied()).chain(long_forms());
         let known = HashSet::<&str>::from_iter(keys());
         let plurals = keys().flat_map(|key| terms::plurals(key).into_iter().map(move |plural| (plural, key)));
         let plurals = plurals.filter(|(plural, _)| known.contains(plural.as_str()));
@@ -87,18 +88,29 @@ impl Synonyms {
 
         // The author may say "blast" for BLAST, unless that is a term too.
         let own = HashSet::<String>::from_iter(defined.iter().map(|key| synonyms.singular(key).into()));
+        // An abbreviation of two things is an entry of its own.
+        let mut long_of = HashMap::<String, Option<String>>::new();
+        for (short, long) in pairs.iter().map(|(short, long)| (synonyms.singular(short), synonyms.singular(long))) {
+            long_of.entry(short.into()).or_insert(Some(long.into())).take_if(|other| other != long);
+        }
+        let joined = long_of.into_iter().filter_map(|(short, long)| Some((short, long.filter(|it| own.contains(it))?)));
+        synonyms.aliased.extend(joined);
+
         let by_lower_case = HashMap::<_, _>::from_iter(defined.iter().map(|&key| (key.to_lowercase(), key)));
         for key in decided.iter().flatten() {
             if let Some(defined) = by_lower_case.get(&key.to_lowercase())
                 && !own.contains(synonyms.singular(key))
             {
-                synonyms.aliased.insert(synonyms.singular(key).into(), synonyms.singular(defined).into());
+                synonyms.aliased.insert(synonyms.singular(key).into(), synonyms.main(defined).into());
             }
         }
         for names in &decided {
             let main = synonyms.main(&names[0]).to_owned();
             for alias in &names[1..] {
-                synonyms.aliased.insert(synonyms.singular(alias).into(), main.clone());
+                // Its abbreviation goes along.
+                let alias = synonyms.singular(alias).to_owned();
+                synonyms.aliased.values_mut().filter(|own| **own == alias).for_each(|own| own.clone_from(&main));
+                synonyms.aliased.insert(alias, main.clone());
             }
         }
         synonyms

@@ -5,11 +5,14 @@ use std::ops::Range;
 use super::excerpt::Excerpt;
 use crate::document::BlockRole;
 use crate::read::html::{Fragment, NodeId};
+use crate::tagging::Explanation;
 
 #[derive(Clone, Default)]
 pub struct Definition {
     pub name: Fragment,
     pub key: String,
+    /// For an abbreviation, that of its long form, which is its excerpt.
+    pub long_key: Option<String>,
     pub passage: usize,
     pub range: Range<usize>,
     pub excerpt: Excerpt,
@@ -35,6 +38,7 @@ pub enum Origin {
     Config,
     /// The label of an item in a description list, which may as well be an option or a question.
     List,
+    Abbreviation,
     #[default]
     Model,
 }
@@ -59,6 +63,7 @@ pub struct Evidence {
     pub is_name: bool,
     /// A link leads to where its term is explained, which is elsewhere.
     pub is_in_link: bool,
+    pub explanation: Option<Explanation>,
 }
 
 impl Evidence {

@@ -6,11 +6,12 @@ use super::{Origin, Ranked, Term, Usage};
 
 impl Term<'_> {
     pub fn json(&self, usage: &Usage) -> Value {
+        let aliases = self.other_names();
         object([
-            ("kind", json!("term"), true),
+            ("kind", json!(if self.is_abbreviation() { "abbreviation" } else { "term" }), true),
             ("term", json!(self.name.text), true),
             ("html", json!(self.name.html), self.name.html.contains('<')),
-            ("aliases", json!(self.aliases), !self.aliases.is_empty()),
+            ("aliases", json!(aliases), !aliases.is_empty()),
             ("everyday", json!(true), self.is_everyday),
             ("forms", json!({"names": self.forms.names, "inflected": self.forms.inflected}), true),
             ("uses", json!(usage.uses), true),

@@ -6,11 +6,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::candidates::{Candidate, Scored};
+use super::candidates::Candidate;
 use super::definition::Origin;
 use super::topics::ARTICLES;
 use crate::read::html::{NodeId, PageText, Role, TextBlock};
 use crate::slices::bare_words;
+use crate::tagging::Findings;
 
 /// A longer label is a title or a question.
 const MOST_WORDS: usize = 5;
@@ -20,7 +21,7 @@ const UNDESCRIBED: f32 = 0.2;
 
 impl PageText {
     /// The labels of description lists that could be terms. Under the heading "Glossary", the author says that they are.
-    pub(super) fn labels(&self, found: &[Scored]) -> Vec<Candidate> {
+    pub(super) fn labels(&self, found: &[Findings]) -> Vec<Candidate> {
         let items = self.tree.elements().filter(|(_, node)| node.name == "dt" && !node.is(Role::GlossaryTerm));
         let mut labels = Vec::from_iter(items.filter_map(|(id, node)| Some((node.parent, self.label(id, found)?))));
         let mut lists = HashMap::<NodeId, (usize, usize)>::new();
@@ -40,7 +41,7 @@ impl PageText {
         labels.into_iter().map(entry).collect()
     }
 
-    fn label(&self, id: NodeId, found: &[Scored]) -> Option<Candidate> {
+    fn label(&self, id: NodeId, found: &[Findings]) -> Option<Candidate> {
         let (passage, range) = self.within(id).next()?;
         let block = &self.passages[passage];
         let text =
@@ -56,9 +57,9 @@ impl PageText {
         let opening = bare_words(&self.passages[described].text).next().unwrap_or_default().to_lowercase();
         let prior = if ARTICLES.contains(&&*opening) { DESCRIBED } else { UNDESCRIBED };
         let opens = |span: &Range<usize>| bare_words(&self.passages[described].text[..span.start]).nth(1).is_none();
-        let spans = found.get(described).into_iter().flatten().filter(|(span, _)| opens(span));
-        let score = spans.map(|&(_, score)| score).fold(prior, f32::max);
-        Some(Candidate { origin: Origin::List, score, passage, range, node: Some(id) })
+        let terms = found.get(described).into_iter().flat_map(|found| &found.terms);
+        let score = terms.filter(|term| opens(&term.range)).map(|term| term.score).fold(prior, f32::max);
+        Some(Candidate { origin: Origin::List, score, passage, range, node: Some(id), explanation: None })
     }
 }
 

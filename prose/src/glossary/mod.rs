@@ -13,6 +13,7 @@ mod json;
 mod labels;
 mod links;
 mod ranking;
+mod short_forms;
 mod spread;
 mod topics;
 mod uses;
@@ -21,8 +22,7 @@ use std::collections::BTreeMap;
 
 use crate::read::html::Fragment;
 use crate::terms::{self, Forms};
-pub use alone::{Entry, entries};
-pub use candidates::Scored;
+pub use alone::{Entry, Kind, entries};
 pub use decisions::{Action, Decision};
 use decisions::{Decided, Synonyms};
 pub use definition::{Definition, Evidence, Origin};
@@ -76,6 +76,8 @@ pub struct Term<'a> {
     pub key: String,
     pub forms: Forms,
     pub aliases: Vec<&'a str>,
+    /// Where it is given a short form, which is then its name unless the term itself is defined.
+    pub abbreviation: Option<&'a Definition>,
     /// Whether its uses are linked only on the pages that define it.
     pub is_everyday: bool,
     /// The indices of the decisions about it.
@@ -92,7 +94,7 @@ impl<'a> Glossary<'a> {
     /// `pages` are in reading order.
     pub fn new(pages: &[Page<'a>], settings: &Settings<'a, '_>) -> Self {
         let found = || pages.iter().enumerate().flat_map(|(at, page)| page.definitions.iter().map(move |it| (at, it)));
-        let synonyms = Synonyms::new(found().map(|(_, definition)| definition.key.as_str()), settings.decisions);
+        let synonyms = Synonyms::new(&Vec::from_iter(found().map(|(_, definition)| definition)), settings.decisions);
         let mut decided = Decided::by_term(settings.decisions, &synonyms);
         let mut groups = BTreeMap::<String, Vec<_>>::new();
         for (key, decided) in decided.iter().filter(|(_, decided)| !decided.written.is_empty()) {
@@ -140,14 +142,29 @@ impl<'a> Term<'a> {
         others.sort_by(|one, other| other.rank.total_cmp(&one.rank));
         let named = if definitions.is_empty() { &others } else { &definitions };
         let found = || named.iter().map(|ranked| ranked.definition);
+        let is_defined = named.iter().any(|ranked| !ranked.is_abbreviation());
+        let short_forms = definitions.iter().chain(&others).filter(|ranked| ranked.is_abbreviation());
+        let abbreviation = short_forms.map(|ranked| ranked.definition).min_by_key(|it| it.key.len());
         // The singular, and not as the first word of a sentence, if a page has it so.
-        let plainest = found().min_by_key(|it| (it.key != key, it.name.text.starts_with(char::is_uppercase)));
-        let name = decided.name.or(plainest.map(|definition| &definition.name)).cloned().unwrap_or_default();
+        let plainest = found()
+            .min_by_key(|it| (it.key != key, it.long_key.is_some(), it.name.text.starts_with(char::is_uppercase)));
+        let name = match (plainest, abbreviation) {
+            (Some(own), Some(short)) if is_defined && terms::is_same(&own.key, &short.key) => {
+                Some(&short.excerpt.fragment)
+            }
+            _ => plainest.map(|definition| &definition.name),
+        };
+        let name = decided.name.or(name).cloned().unwrap_or_default();
+        let short = abbreviation.map(|it| it.name.text.as_str());
+        let singular =
+            short.and_then(|short| short.strip_suffix('s').filter(|rest| rest.ends_with(char::is_uppercase)));
         let names = found().map(|definition| &*definition.name.text).chain(decided.aliases.iter().copied());
-        let is_common = || is_everyday(&key) || terms::singulars(&key).iter().any(|form| is_everyday(form));
+        let own_key = if is_defined { &key } else { abbreviation.map_or(&key, |it| &it.key) };
+        let is_common = || is_everyday(own_key) || terms::singulars(own_key).iter().any(|form| is_everyday(form));
         Self {
-            forms: Forms::of(names.chain([&*name.text])),
+            forms: Forms::of(names.chain(short).chain(singular).chain([&*name.text])),
             is_everyday: decided.links_everywhere.map_or_else(is_common, |everywhere| !everywhere),
+            abbreviation,
             best: ranking::best_of(definitions.iter()).unwrap_or(0),
             aliases: decided.aliases,
             decisions: decided.indices,
@@ -156,5 +173,18 @@ impl<'a> Term<'a> {
             definitions,
             others,
         }
+    }
+}
+
+impl Term<'_> {
+    /// Whether all that is known of it is what it stands for.
+    pub fn is_abbreviation(&self) -> bool {
+        self.definitions.get(self.best).or(self.others.first()).is_some_and(Ranked::is_abbreviation)
+    }
+
+    /// The other names to show beside its own.
+    pub fn other_names(&self) -> Vec<&str> {
+        let short = self.abbreviation.map(|short| &*short.name.text).filter(|_| !self.is_abbreviation());
+        short.filter(|short| !self.aliases.contains(short)).into_iter().chain(self.aliases.iter().copied()).collect()
     }
 }

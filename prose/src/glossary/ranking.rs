@@ -60,6 +60,7 @@ pub enum Rejection {
     NotEmphasized,
     Widespread,
     Copy,
+    Defined,
     NotChosen,
     Dropped,
     NotApproved,
@@ -72,6 +73,7 @@ impl fmt::Display for Rejection {
             Self::NotEmphasized => "it is not emphasized, as other terms are",
             Self::Widespread => "the word is used everywhere, and this does not clearly define it",
             Self::Copy => "it repeats another page",
+            Self::Defined => "it is the abbreviation of a term that is defined there",
             Self::NotChosen => "another definition was chosen",
             Self::Dropped => "the term was dropped",
             Self::NotApproved => "the term is not approved",
@@ -80,6 +82,10 @@ impl fmt::Display for Rejection {
 }
 
 impl Ranked<'_> {
+    pub fn is_abbreviation(&self) -> bool {
+        self.definition.evidence.origin == Origin::Abbreviation
+    }
+
     /// Whether the author set it apart as a definition.
     pub(super) fn is_stated(&self) -> bool {
         self.rank > TIER / 2.0
@@ -126,6 +132,7 @@ impl<'a, 'b> Ranker<'a, 'b> {
         let is_approved = decided.is_kept || found.iter().any(|(_, found)| found.is_added || found.is_chosen);
         for mut own in editions.into_values() {
             reject_fields(&mut own);
+            place_abbreviations(&mut own);
             obey(&mut own, decided, is_approved || !self.settings.only_approved);
             own.retain(|ranked| ranked.rejection.is_none());
             self.find_meanings(&mut own);
@@ -143,6 +150,8 @@ impl<'a, 'b> Ranker<'a, 'b> {
             return Ranked { rank: 3.0 * TIER, ..ranked };
         } else if definition.is_copy {
             return Ranked { score: evidence.score, rank: -TIER, rejection: Some(Rejection::Copy), ..ranked };
+        } else if evidence.origin == Origin::Abbreviation {
+            return Ranked { rank: TIER, ..ranked };
         } else if evidence.origin.is_authored() {
             let is_aside = matches!(evidence.role, BlockRole::Example | BlockRole::Caption | BlockRole::Links);
             return Ranked { rank: 2.0 * TIER - if is_aside { 2.0 * MARGIN } else { 0.0 }, ..ranked };
@@ -201,6 +210,19 @@ fn reject_fields(all: &mut [&mut Ranked]) {
     if HashSet::<_>::from_iter(wordings).len() > MOST_LABELS {
         for ranked in all.iter_mut().filter(|ranked| is_label(ranked)) {
             ranked.rejection.get_or_insert(Rejection::Widespread);
+        }
+    }
+}
+
+/// Beside a definition of the term, its abbreviation only tells from where on that is known.
+fn place_abbreviations(all: &mut [&mut Ranked]) {
+    let place = |ranked: &Ranked| (ranked.page, ranked.definition.passage);
+    let defining = all.iter().filter(|ranked| ranked.rejection.is_none() && !ranked.is_abbreviation());
+    let defining = Vec::from_iter(defining.map(|ranked| place(ranked)));
+    for ranked in all.iter_mut().filter(|ranked| ranked.is_abbreviation() && !defining.is_empty()) {
+        ranked.rank = -TIER / 2.0;
+        if defining.binary_search(&place(ranked)).is_ok() {
+            ranked.rejection.get_or_insert(Rejection::Defined);
         }
     }
 }

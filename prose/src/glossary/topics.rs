@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
-use super::candidates::{Candidate, Scored};
-use super::definition::Origin;
+use super::candidates::Candidate;
 use crate::document::BlockRole;
 use crate::read::html::{PageText, TextBlock};
 use crate::slices::{bare_words, overlap, range_of};
+use crate::tagging::Findings;
 use crate::terms;
 
 pub(super) const ARTICLES: &[&str] = &["a", "an", "any", "the"];
@@ -42,10 +42,10 @@ impl PageText {
 
     /// The topics that the model passed over, though the author emphasizes them, or though it took another of the same
     /// heading: "Rings and fields" names two things of a kind.
-    pub(super) fn missed_topics(&self, found: &[Scored]) -> Vec<Candidate> {
+    pub(super) fn missed_topics(&self, found: &[Findings]) -> Vec<Candidate> {
         let score = |topic: &Topic| {
-            let spans = found.get(topic.passage).into_iter().flatten().filter(|(span, _)| overlap(span, &topic.range));
-            spans.map(|&(_, score)| score).fold(0.0, f32::max)
+            let terms = found.get(topic.passage).into_iter().flat_map(|found| &found.terms);
+            terms.filter(|term| overlap(&term.range, &topic.range)).map(|term| term.score).fold(0.0, f32::max)
         };
         let (topics, mut missed) = (self.topics(), Vec::new());
         let section = |topic: &Topic| self.passages[topic.passage].section;
@@ -54,7 +54,7 @@ impl PageText {
             for topic in siblings.iter().filter(|topic| score(topic) == 0.0 && (topic.is_emphasized || best > 0.0)) {
                 let score = if topic.is_emphasized { EMPHASIZED } else { best.min(EMPHASIZED) };
                 let (passage, range) = (topic.passage, topic.range.clone());
-                missed.push(Candidate { origin: Origin::Model, score, passage, range, node: None });
+                missed.push(Candidate { score, passage, range, ..Candidate::default() });
             }
         }
         missed

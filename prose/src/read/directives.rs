@@ -50,6 +50,7 @@ impl Directive {
             "example" | "exercise" | "exm" | "exr" | "sol" | "solution" => {
                 Self::Prose(Argument::Title, Some(BlockRole::Example))
             }
+            "proof" => Self::Prose(Argument::Title, Some(BlockRole::Proof)),
             "fig" | "figure" => Self::Prose(Argument::Setting, Some(BlockRole::Caption)),
             "include" | "mdinclude" => Self::Include,
             "eval-rst" => Self::Rst,

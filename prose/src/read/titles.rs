@@ -23,11 +23,14 @@ const EXAMPLE_STEMS: &[&str] = &[
     "lösung",
 ];
 
+const PROOF_WORDS: &[&str] = &["proof", "proofs", "pf", "preuve", "démonstration", "beweis", "доказательство"];
+
 /// The role that a word such as "Definition" or "Exercises" gives to what it is the title of.
 pub(crate) fn role_of_title(title: &str) -> Option<BlockRole> {
     let title = title.to_lowercase();
     let roles = [(DEFINITION_STEMS, BlockRole::Definition), (EXAMPLE_STEMS, BlockRole::Example)];
-    roles.into_iter().find(|(stems, _)| stems.iter().any(|stem| title.contains(stem))).map(|(_, role)| role)
+    let role = roles.into_iter().find(|(stems, _)| stems.iter().any(|stem| title.contains(stem)));
+    role.map(|(_, role)| role).or(PROOF_WORDS.contains(&&*title).then_some(BlockRole::Proof))
 }
 
 pub(crate) fn role_of_first_word(text: &str) -> Option<BlockRole> {

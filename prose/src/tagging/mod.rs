@@ -1,19 +1,19 @@
 //! Taking documents through a model: what it is given to read, and where its spans lie in the source.
 
 mod blocks;
+mod findings;
 mod readings;
 pub mod trust;
 
 use std::ops::Range;
 
 use crate::document::Document;
+use crate::labels::TERM;
 use crate::text::Text;
 pub use blocks::Blocks;
+pub use findings::{Explanation, Findings, Guess, Mention, Part, Sentence};
 pub use readings::Readings;
 use readings::Remembering;
-
-/// The label of a term where it is defined.
-pub const TERM: &str = "TERM";
 
 /// A labelled range of a text, in bytes.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,12 +34,25 @@ pub trait Tagger {
     fn labels(&self) -> &[String];
 
     /// For each text, the spans that score at least `min_score`, in order. Which spans it finds must not depend on
-    /// `min_score` in any other way.
+    /// `min_score` in any other way. Those of its side heads may follow, with labels that are not among its own.
     fn tag(&mut self, texts: &[Text], min_score: f32) -> impl Future<Output = Result<Vec<Vec<Span>>, Self::Error>>;
 
     /// A model may also mark a term's definition, or other things.
     fn is_term(&self, label: &str) -> bool {
         label == TERM || !self.labels().iter().any(|own| own == TERM)
+    }
+
+    fn is_own(&self, label: &str) -> bool {
+        self.labels().iter().any(|own| own == label)
+    }
+
+    /// Its terms, labelled [`TERM`], and what its side heads found.
+    fn for_glossary(&self, spans: Vec<Span>) -> Vec<Span> {
+        let kept = |span: Span| match self.is_term(&span.label) {
+            true => Some(Span { label: TERM.into(), ..span }),
+            false => (!self.is_own(&span.label)).then_some(span),
+        };
+        spans.into_iter().filter_map(kept).collect()
     }
 }
 
@@ -50,6 +63,20 @@ pub async fn tag_documents<T: Tagger>(
     documents: &[&Document],
     min_score: f32,
 ) -> Result<Vec<Vec<(usize, Span)>>, T::Error> {
+    let found = read_documents(tagger, documents, min_score).await?;
+    Ok(documents
+        .iter()
+        .zip(found)
+        .map(|(document, found)| in_source(document, found.into_iter().enumerate()))
+        .collect())
+}
+
+/// For each document, the spans of each of its blocks.
+pub async fn read_documents<T: Tagger>(
+    tagger: T,
+    documents: &[&Document],
+    min_score: f32,
+) -> Result<Vec<Vec<Vec<Span>>>, T::Error> {
     let mut tagger = Remembering::new(tagger);
     let blocks = Vec::from_iter(documents.iter().map(|document| Blocks::of_document(document)));
     let mut texts = Vec::new();
@@ -58,8 +85,7 @@ pub async fn tag_documents<T: Tagger>(
         texts.extend(blocks.texts(is_trusted).map(|(_, text)| text));
     }
     let mut found = tagger.tag(&texts, min_score).await?.into_iter();
-    let place = |document: &&Document| in_source(document, found.by_ref().take(document.blocks.len()).enumerate());
-    Ok(documents.iter().map(place).collect())
+    Ok(documents.iter().map(|document| found.by_ref().take(document.blocks.len()).collect()).collect())
 }
 
 /// From the spans of some blocks, each with its index, to spans in the source, each with the index of its file.

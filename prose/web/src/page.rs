@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use definienda_prose::glossary::{Glossary, Scored, Usage};
+use definienda_prose::glossary::{Glossary, Usage};
+use definienda_prose::labels::TERM;
 use definienda_prose::read::html::{Mirror, MirroredNode, Role, Typesetter};
-use definienda_prose::tagging::{Blocks, Tagger};
+use definienda_prose::tagging::{Blocks, Findings, Tagger};
 use definienda_prose::terms::slug;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
@@ -35,7 +36,7 @@ pub fn selectors() -> String {
 pub struct Page {
     mirror: Mirror,
     model: Model,
-    found: Vec<Scored>,
+    found: Vec<Findings>,
 }
 
 #[wasm_bindgen]
@@ -48,7 +49,7 @@ impl Page {
             items(matched).iter().for_each(|node| nodes[index(node)].roles.push(role));
         }
         let mirror = Mirror::new(nodes, language);
-        Self { found: vec![Scored::new(); mirror.page.passages.len()], mirror, model: Model::new(settings) }
+        Self { found: vec![Findings::default(); mirror.page.passages.len()], mirror, model: Model::new(settings) }
     }
 
     pub fn ask(&mut self) -> String {
@@ -60,11 +61,11 @@ impl Page {
     /// Gives the places of the terms, before the glossary has chosen among them.
     pub fn learn(&mut self, answers: &str) -> String {
         let mut places = Vec::new();
-        for (passage, mut spans) in self.model.learn(answers) {
-            spans.retain(|span| self.model.is_term(&span.label));
-            let likely = spans.iter().filter(|span| span.score >= self.model.min_score);
+        for (passage, spans) in self.model.learn(answers) {
+            let spans = self.model.for_glossary(spans);
+            let likely = spans.iter().filter(|span| span.label == TERM && span.score >= self.model.min_score);
             places.extend(likely.filter_map(|span| self.mirror.locate(passage, &span.range)));
-            self.found[passage].extend(spans.into_iter().map(|span| (span.range, span.score)));
+            self.found[passage].add(spans);
         }
         json!(places).to_string()
     }
@@ -90,6 +91,17 @@ impl Page {
             json["outrankedAbove"] = json!(ranked.outranked_above());
         }
         Value::from(terms).to_string()
+    }
+
+    /// Its symbols as terms.json has a page's, and each formula's place.
+    pub fn notation(&self) -> String {
+        let page = &self.mirror.page;
+        let notation = page.notation(&self.found, self.model.min_score, &Typesetter::without_tex());
+        let mut json = notation.json(page);
+        for (index, formula) in notation.formulas.iter().enumerate() {
+            json["formulas"][index]["place"] = json!(self.mirror.locate(formula.passage, &formula.range));
+        }
+        json.to_string()
     }
 }
 

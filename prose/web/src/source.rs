@@ -7,7 +7,7 @@ use definienda_prose::utf16::Offsets;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-use crate::json::{index, items, parse};
+use crate::json::{index, items, parse, without_nulls};
 use crate::model::Model;
 
 #[wasm_bindgen]
@@ -15,7 +15,7 @@ pub struct Source {
     document: Document,
     offsets: Offsets,
     model: Model,
-    /// The terms of each block.
+    /// The spans of each block that the glossary needs.
     found: Vec<Vec<Span>>,
 }
 
@@ -43,8 +43,8 @@ impl Source {
     pub fn learn(&mut self, answers: &str) -> String {
         let mut found = self.model.learn(answers);
         for (block, spans) in &mut found {
-            self.found[*block].extend(spans.iter().filter(|span| self.model.is_term(&span.label)).cloned());
-            spans.retain(|span| span.score >= self.model.min_score);
+            self.found[*block].extend(self.model.for_glossary(spans.clone()));
+            spans.retain(|span| span.score >= self.model.min_score && self.model.is_own(&span.label));
         }
         let spans = in_source(&self.document, found).into_iter().map(|(_, Span { range, term, label, score })| {
             let [start, end] = self.offsets.units(&range);
@@ -55,14 +55,16 @@ impl Source {
 
     pub fn glossary(&self) -> String {
         let entries = glossary::entries(&self.document, &self.found, self.model.min_score);
-        let entries = entries.into_iter().map(|Entry { term, meaning, place, score, uses }| {
-            let [start, end] = self.offsets.units(&place.1);
-            let ranges = Vec::from_iter(uses.iter().map(|(_, range)| self.offsets.units(range)));
-            json!({
-                "kind": "term", "term": term, "meaning": meaning, "start": start, "end": end, "score": score,
-                "uses": uses.len(), "useRanges": ranges,
-            })
-        });
+        let entries =
+            entries.into_iter().map(|Entry { kind, term, meaning, abbreviation, definition, place, score, uses }| {
+                let [start, end] = self.offsets.units(&place.1);
+                let ranges = Vec::from_iter(uses.iter().map(|(_, range)| self.offsets.units(range)));
+                without_nulls(json!({
+                    "kind": kind.name(), "term": term, "meaning": meaning, "abbreviation": abbreviation,
+                    "definition": definition, "start": start, "end": end, "score": score, "uses": uses.len(),
+                    "useRanges": ranges,
+                }))
+            });
         Value::from_iter(entries).to_string()
     }
 }
@@ -78,4 +80,36 @@ fn read(source: &str, from: &str) -> Result<Document, String> {
 #[cfg(not(feature = "readers"))]
 fn read(_: &str, from: &str) -> Result<Document, String> {
     Err(format!("only readers.wasm reads {from}"))
+}
+
+/// `entries` are a [`Source::glossary`].
+#[cfg(feature = "readers")]
+#[wasm_bindgen]
+pub fn export(entries: &str, format: &str) -> Result<String, String> {
+    use definienda_prose::export::{Format, write};
+    use definienda_prose::glossary::Kind;
+
+    let format = match format {
+        "text" => Format::Text,
+        "markdown" => Format::Markdown,
+        "csv" => Format::Csv,
+        "html" => Format::Html,
+        "latex" => Format::Latex,
+        _ => return Err("the format must be one of text, markdown, csv, html, latex".into()),
+    };
+    let entry = |entry: &Value| {
+        let text = |name: &str| entry[name].as_str().map(String::from);
+        Entry {
+            kind: [Kind::Abbreviation, Kind::Symbol]
+                .into_iter()
+                .find(|kind| entry["kind"] == kind.name())
+                .unwrap_or_default(),
+            term: text("term").unwrap_or_default(),
+            meaning: text("meaning").unwrap_or_default(),
+            abbreviation: text("abbreviation"),
+            definition: text("definition"),
+            ..Entry::default()
+        }
+    };
+    Ok(Value::from(write(&[(String::new(), items(&parse(entries)).iter().map(entry).collect())], format)).to_string())
 }

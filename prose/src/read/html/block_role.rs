@@ -3,7 +3,7 @@
 use super::roles::Role;
 use super::text_block::{GAP, Segment, TextBlock};
 use super::tree::{NodeId, Tree};
-use crate::document::BlockRole;
+use crate::document::{BlockRole, SMALLEST_SECTION};
 use crate::read::titles::role_of_title;
 
 /// How many nodes of a box may come before its title.
@@ -21,6 +21,7 @@ pub fn inside(tree: &Tree, id: NodeId, outer: BlockRole) -> BlockRole {
         (Role::Bibliography, BlockRole::Bibliography),
         (Role::DefinitionBox, BlockRole::Definition),
         (Role::ExampleBox, BlockRole::Example),
+        (Role::ProofBox, BlockRole::Proof),
         (Role::Note, BlockRole::Note),
         (Role::Caption, BlockRole::Caption),
         (Role::TableOfContents, BlockRole::Links),
@@ -35,6 +36,15 @@ pub fn inside(tree: &Tree, id: NodeId, outer: BlockRole) -> BlockRole {
         (BlockRole::Paragraph, None) if node.is(Role::Cell) && !lays_out(tree, id) => BlockRole::Cell,
         _ => outer,
     }
+}
+
+/// As [`Block::level`](crate::document::Block::level) has it. The title of a box opens no section.
+pub fn level(tree: &Tree, heading: NodeId) -> u8 {
+    let node = &tree[heading];
+    let number = node.attribute("aria-level").unwrap_or(node.name.trim_start_matches('h').into()).parse().unwrap_or(0);
+    let boxes = [Role::DefinitionBox, Role::ExampleBox, Role::ProofBox, Role::TitledBox];
+    let is_boxed = tree.lineage(heading).any(|id| boxes.iter().any(|&role| tree[id].is(role)));
+    if is_boxed || number > SMALLEST_SECTION { 0 } else { number }
 }
 
 /// Whether a cell is a column of the page, as on old sites.

@@ -7,10 +7,15 @@ use super::tree::Tree;
 use crate::document::Block;
 use crate::error::Result;
 
+pub fn page(source: &str) -> Result<PageText> {
+    Ok(PageText::of_page(Tree::parse(source.to_owned(), &Roles::default())?))
+}
+
 pub fn blocks(source: &str) -> Result<Vec<Block>> {
-    let prose = PageText::of_page(Tree::parse(source.to_owned(), &Roles::default())?);
+    let prose = page(source)?;
     let block = |passage: &TextBlock| {
-        let mut block = Block { role: passage.role, emphasis: passage.emphasis(), ..Block::default() };
+        let mut block =
+            Block { role: passage.role, level: passage.level, emphasis: passage.emphasis(), ..Block::default() };
         for part in &passage.segments {
             block.prose.push(&passage.text[part.text.clone()], part.source.clone());
         }

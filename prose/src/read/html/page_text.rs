@@ -9,6 +9,7 @@ use super::text_block::{GAP, Inset, InsetKind, Segment, TextBlock};
 use super::tree::{Node, NodeId, Tree};
 use super::{block_role, content, formula};
 use crate::document::BlockRole;
+use crate::slices::range_of;
 
 pub struct PageText {
     pub tree: Tree,
@@ -166,8 +167,18 @@ impl<'a> Reader<'a> {
         } else if is_note {
             self.read_note(id);
         } else {
-            self.section += usize::from(node.is(Role::Heading));
+            if node.is(Role::Heading) {
+                self.section += 1;
+                self.passage.level = block_role::level(self.tree, id);
+            }
+            let (start, passages) = (self.passage.text.len(), self.passages.len());
             self.read_children(id);
+            let is_abbreviation = ["abbr", "acronym"].contains(&&*node.name) && passages == self.passages.len();
+            if let Some(long) = is_abbreviation.then(|| node.attribute("title")).flatten()
+                && let Some(short) = self.passage.text.get(start..)
+            {
+                self.passage.abbreviations.push((range_of(short.trim(), &self.passage.text), long.into_owned()));
+            }
         }
         if is_block {
             self.end_passage();

@@ -17,6 +17,10 @@ pub type Source = (usize, Range<usize>);
 impl PageText {
     /// With where each passage came from. A passage's text is that range's own.
     pub fn of_document(document: &Document) -> (Self, Vec<Source>) {
+        if let Some(page) = document.page() {
+            let sources = page.passages.iter().map(TextBlock::whole).enumerate().collect();
+            return (page, sources);
+        }
         let (mut writer, mut passages, mut sources) = (TreeWriter::default(), Vec::new(), Vec::new());
         let mut section = 0;
         for (index, block) in document.blocks.iter().enumerate() {
@@ -38,8 +42,14 @@ impl PageText {
                 });
                 let insets = formula::in_text(text, 0..text.len()).map(|inset| {
                     let own = range.start + inset.range.start..range.start + inset.range.end;
+                    let is_display = block.placeholders_in(&own).iter().any(|(_, written)| written.starts_with(" $$"));
+                    let inset = if is_display { Inset { kind: InsetKind::DisplayFormula, ..inset } } else { inset };
                     as_written(inset, &document.with_code(index, &own, "$x$".into()))
                 });
+                let declared =
+                    block.abbreviations.iter().filter(|(own, _)| range.start <= own.start && own.end <= range.end);
+                let declared =
+                    declared.map(|(own, long)| (own.start - range.start..own.end - range.start, long.clone()));
                 passages.push(TextBlock {
                     text: text.to_owned(),
                     segments: segments.collect(),
@@ -47,6 +57,8 @@ impl PageText {
                     section,
                     is_heading,
                     role: block.role,
+                    level: block.level,
+                    abbreviations: declared.collect(),
                     reach: node + 1,
                     ..TextBlock::default()
                 });

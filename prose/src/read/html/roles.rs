@@ -46,6 +46,7 @@ pub enum Role {
     DefinitionBox,
     /// Holds an example, an exercise or its solution.
     ExampleBox,
+    ProofBox,
     Caption,
     Cell,
     TableOfContents,
@@ -167,6 +168,7 @@ pub(super) const CONVENTIONS: &[(Role, &str)] = &[
          .ltx_theorem_example, .ltx_theorem_exercise, [class*=admonition-example], [role=doc-example], \
          [data-type=example], [data-type=exercise]",
     ),
+    (Role::ProofBox, ".ltx_proof, .hiddenproof, article.proof, [data-type=proof]"),
     (Role::Caption, "caption, figcaption, .caption, .ltx_caption, .figure-caption"),
     (Role::Cell, "td:not(.ltx_eqn_cell), th, [role=cell], [role=gridcell]"),
     (Role::TableOfContents, ".toc, div#toc, div#TOC, .toctree-wrapper, .table-of-contents, .ltx_TOC, [role=doc-toc]"),
@@ -191,7 +193,8 @@ pub(super) const CONVENTIONS: &[(Role, &str)] = &[
     ),
     (
         Role::TitledBox,
-        ".admonition, .theme-admonition, .callout, .theorem, .ltx_theorem, .proof, aside, blockquote, details",
+        ".admonition, .theme-admonition, .callout, .theorem, .ltx_theorem, .theorem-like, .remark-like, .proof, \
+         aside, blockquote, details",
     ),
     (Role::NextLink, "link[rel~=next], a[rel~=next], a.pagination-nav__link--next, a.pager-link.next"),
     (Role::PreviousLink, "link[rel~=prev], a[rel~=prev], a.pagination-nav__link--prev, a.pager-link.prev"),

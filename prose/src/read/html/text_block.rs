@@ -20,6 +20,10 @@ pub struct TextBlock {
     pub section: usize,
     pub is_heading: bool,
     pub role: BlockRole,
+    /// As [`Block::level`](crate::document::Block::level).
+    pub level: u8,
+    /// The short forms whose long form the author has declared, each with that.
+    pub(crate) abbreviations: Vec<(Range<usize>, String)>,
     /// How many of the passages after it are notes that were written inside it.
     pub notes: usize,
     /// The id after its last node and those of its notes, or for such a note, that of its host. It never decreases
@@ -93,8 +97,12 @@ impl TextBlock {
 
     /// Whether it has letters besides those of a range, its formulas and its code.
     pub(crate) fn has_words_outside(&self, range: &Range<usize>) -> bool {
-        let mut letters = self.text.match_indices(char::is_alphabetic).map(|(at, _)| at);
-        letters.any(|at| !range.contains(&at) && self.insets_in(&(at..at + 1)).is_empty())
+        self.has_words_in(&(0..range.start)) || self.has_words_in(&(range.end..self.text.len()))
+    }
+
+    pub(crate) fn has_words_in(&self, range: &Range<usize>) -> bool {
+        let mut letters = self.text[range.clone()].match_indices(char::is_alphabetic).map(|(at, _)| range.start + at);
+        letters.any(|at| self.insets_in(&(at..at + 1)).is_empty())
     }
 
     pub fn whole(&self) -> Range<usize> {

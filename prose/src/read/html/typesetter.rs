@@ -25,6 +25,12 @@ pub struct Typesetter {
     convert: Box<Convert>,
 }
 
+impl Default for Typesetter {
+    fn default() -> Self {
+        Self::new(Vec::new()).expect("only a macro can be faulty")
+    }
+}
+
 impl Typesetter {
     /// `macros` has each one's name and its expansion. An error comes with the index of the faulty one.
     pub fn new(macros: Vec<(String, String)>) -> Result<Self, (usize, Error)> {
@@ -36,6 +42,11 @@ impl Typesetter {
     /// Keeps a page's own MathML, and shows TeX as it is.
     pub fn without_tex() -> Self {
         Self { convert: Box::new(|_| None) }
+    }
+
+    /// Whether it can set a formula's TeX.
+    pub(crate) fn knows(&self, formula: &Inset) -> bool {
+        (self.convert)(formula).is_some()
     }
 
     /// `own` is the page's MathML. KaTeX's leans on `mathvariant`, which browsers ignore, so TeX is preferred.

@@ -2,6 +2,7 @@
 
 use super::tokens::{Tokens, settings, written};
 use crate::error::Result;
+use crate::spelling::spell;
 
 #[derive(Default)]
 pub struct Entry {
@@ -68,6 +69,14 @@ impl Entry {
             Form::Automatic if !is_first => short.into(),
             Form::Automatic | Form::Full => [&long[..], &[" ("], &short, &[")"]].concat(),
         }
+    }
+}
+
+impl Entry {
+    /// The short and the long form of an acronym, as a reader would write them.
+    pub fn forms(&self) -> Option<[String; 2]> {
+        let as_read = |tex: &String| spell(tex, std::iter::once(0..tex.len())).concat();
+        Some([&self.short.singular, &self.long.as_ref()?.singular].map(as_read))
     }
 }
 

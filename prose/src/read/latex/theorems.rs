@@ -18,6 +18,8 @@ pub(super) fn role_of_environment(name: &str, declared: &str) -> Option<BlockRol
     let titled = [role_of_title(&name), role_of_title(&declared)];
     if is_named(DEFINITION_NAMES) || titled.contains(&Some(BlockRole::Definition)) {
         Some(BlockRole::Definition)
+    } else if is_named(&["proof"]) || titled.contains(&Some(BlockRole::Proof)) {
+        Some(BlockRole::Proof)
     } else {
         (is_named(EXAMPLE_NAMES) || titled.contains(&Some(BlockRole::Example))).then_some(BlockRole::Example)
     }

@@ -151,3 +151,9 @@ pub fn is_switch(name: &str) -> bool {
 pub fn ends_stress(name: &str) -> bool {
     ["rm", "upshape", "normalfont", "sf"].contains(&name)
 }
+
+/// That of the section which a command opens, as [`Block::level`](crate::document::Block::level) has it.
+pub(super) fn level(command: &str) -> u8 {
+    let sections = ["part", "chapter", "section", "subsection", "subsubsection"];
+    sections.iter().position(|&name| name == command).map_or(0, |index| 1 + index as u8)
+}

@@ -11,7 +11,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::includes::Content;
-use crate::document::{Block, BlockRole};
+use crate::document::{Block, BlockRole, SMALLEST_SECTION};
 use crate::error::Result;
 use crate::slices::leading;
 
@@ -77,6 +77,11 @@ fn parse<'a>(markdown: &str, source_at: impl Fn(usize) -> &'a str) -> Result<Vec
                     _ => None,
                 };
                 reader.open(&tag, role);
+                if let Tag::Heading { level, .. } = tag
+                    && level as u8 <= SMALLEST_SECTION
+                {
+                    reader.block.level = level as u8;
+                }
             }
             Event::End(end) if !is_inline(end) => reader.close(end),
             Event::Rule => reader.end_block(),

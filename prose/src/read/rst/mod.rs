@@ -16,7 +16,7 @@ const SENTENCE_WORDS: usize = 5;
 
 pub fn read(source: &str) -> Content {
     let lines = Vec::from_iter(lines(source.trim_start_matches('\u{feff}')).map(|(line, _)| Line::new(line)));
-    let mut reader = Reader { source, lines: &lines, roles: Vec::new(), blocks: Vec::new(), includes: Vec::new() };
+    let mut reader = Reader { source, lines: &lines, ..Reader::default() };
     while let Some(line) = reader.next_if(|_| true) {
         if !line.text.is_empty() {
             reader.block(line);
@@ -51,12 +51,15 @@ impl<'a> Line<'a> {
     }
 }
 
+#[derive(Default)]
 struct Reader<'a> {
     source: &'a str,
     /// Those that are still to be read.
     lines: &'a [Line<'a>],
     /// Each holds for what is indented by more than its number.
     roles: Vec<(usize, BlockRole)>,
+    /// The sign under each kind of heading so far, and whether that is above it too.
+    adornments: Vec<(u8, bool)>,
     blocks: Vec<Block>,
     includes: Vec<Include>,
 }
@@ -81,11 +84,23 @@ impl<'a> Reader<'a> {
                 cells.into_iter().map(|cell| Vec::from_iter(cell.into_iter().filter(|line| !is_explicit_markup(line))));
             cells.for_each(|cell| self.push(&cell, Some(BlockRole::Cell)));
         } else if self.is_underlined(line) {
-            self.lines = &self.lines[1..];
-            self.push(&[line.text], Some(BlockRole::Heading));
+            self.heading(line);
         } else if !is_adornment(line.text) || line.text == "::" {
             self.paragraph(line, item);
         }
+    }
+
+    /// Each style of adornment is the level at which the document first has it.
+    fn heading(&mut self, title: Line<'a>) {
+        let underline = self.lines[0].text;
+        self.lines = &self.lines[1..];
+        let has_overline = self.source[..range_of(title.text, self.source).start].trim_end().ends_with(underline);
+        let style = (underline.as_bytes()[0], has_overline);
+        let known = self.adornments.iter().position(|&known| known == style);
+        let level = 1 + known.unwrap_or(self.adornments.len());
+        self.adornments.extend(known.is_none().then_some(style));
+        self.push(&[title.text], Some(BlockRole::Heading));
+        self.blocks.last_mut().expect("one was just added").level = level as u8;
     }
 
     /// After a marker at the column `item`, any deeper line goes on with the paragraph.

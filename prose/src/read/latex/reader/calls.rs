@@ -68,6 +68,7 @@ impl<'a> Reader<'a, '_> {
         if is_first {
             self.used.insert(key, file);
         }
+        self.acronyms.extend(entry.forms().map(|forms| (self.serial, self.paragraph.prose.text.len(), forms)));
         let printed = entry.printed(usage, is_first).into_iter().flat_map(Tokens::new).take(self.allowance);
         let mut printed =
             Vec::from_iter(printed.map(|own| Token { source: source.clone(), depth: token.depth + 1, ..own }));

@@ -93,6 +93,7 @@ impl<'a> Reader<'a, '_> {
                 self.skip_arguments(0)?;
                 self.end_paragraph();
                 let role = if command == Command::Caption { BlockRole::Caption } else { BlockRole::Heading };
+                self.paragraph.level = token.command().map_or(0, vocabulary::level);
                 self.styled_argument(Style::Heading(role))?;
             }
             Command::Note => self.begin_note()?,

@@ -68,6 +68,8 @@ struct Reader<'a, 'f> {
     conditionals: Conditionals,
     /// The keys of the acronyms that have been spelt out, each with the file in which that was.
     used: HashMap<String, usize>,
+    /// Those in open paragraphs: the paragraph's serial, the byte from which it is printed, and its two forms.
+    acronyms: Vec<(usize, usize, [String; 2])>,
 }
 
 impl<'a, 'f> Reader<'a, 'f> {
@@ -91,6 +93,7 @@ impl<'a, 'f> Reader<'a, 'f> {
             is_in_definition: false,
             conditionals: Conditionals::default(),
             used: HashMap::new(),
+            acronyms: Vec::new(),
         }
     }
 
@@ -139,6 +142,13 @@ impl<'a, 'f> Reader<'a, 'f> {
     fn end_paragraph(&mut self) {
         let mut block = mem::take(&mut self.paragraph);
         block.emphasis = self.emphasis.end_paragraph(block.prose.text.len());
+        while let Some((_, start, [short, long])) = self.acronyms.pop_if(|(serial, ..)| *serial == self.serial) {
+            let text = &block.prose.text;
+            let printed = text.get(start..text.floor_char_boundary(start + 2 * (long.len() + short.len())));
+            let found = printed.and_then(|printed| printed.find(&short)).filter(|_| !short.is_empty());
+            block.abbreviations.extend(found.map(|at| (start + at..start + at + short.len(), long)));
+        }
+        block.abbreviations.reverse();
         let is_note = !self.hosts.is_empty();
         if is_note || !block.prose.text.is_empty() {
             self.paragraphs_begun += 1;

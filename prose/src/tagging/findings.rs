@@ -1,0 +1,83 @@
+//! What a model has found in one block, sorted out for a glossary.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::Span;
+use crate::labels::{EXPLAINED_LABELS, SYMBOL_LABELS, TERM};
+
+#[derive(Clone, Default)]
+pub struct Findings {
+    pub terms: Vec<Guess>,
+    /// In order.
+    pub notation: Vec<Mention>,
+}
+
+/// What may be a term.
+#[derive(Clone)]
+pub struct Guess {
+    pub range: Range<usize>,
+    pub score: f32,
+    /// Only some models tell.
+    pub explanation: Option<Explanation>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Explanation {
+    /// That the text says what the term means, and does not only mention it.
+    pub score: f32,
+    pub sentence: Sentence,
+}
+
+/// The one that a term needs, beside its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sentence {
+    Own,
+    Previous,
+    Next,
+}
+
+#[derive(Clone)]
+pub struct Mention {
+    pub range: Range<usize>,
+    pub part: Part,
+    pub score: f32,
+}
+
+/// Of the giving of a meaning to a symbol.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Symbol,
+    /// It follows its symbol.
+    Meaning,
+    /// A meaning before its symbol.
+    Apposition,
+}
+
+impl Findings {
+    /// Takes one reading's spans, as [`Tagger::for_glossary`](super::Tagger::for_glossary) gives them.
+    pub fn add(&mut self, spans: impl IntoIterator<Item = Span>) {
+        let mut terms = HashMap::new();
+        for Span { range, label, score, .. } in spans {
+            let among = |labels: [&str; 3]| labels.iter().position(|own| *own == label);
+            if label == TERM {
+                terms.insert(range.start, self.terms.len());
+                self.terms.push(Guess { range, score, explanation: None });
+            } else if let Some(index) = among(EXPLAINED_LABELS) {
+                let sentence = [Sentence::Own, Sentence::Previous, Sentence::Next][index];
+                if let Some(&term) = terms.get(&range.start) {
+                    self.terms[term].explanation = Some(Explanation { score, sentence });
+                }
+            } else if let Some(index) = among(SYMBOL_LABELS)
+                // A second reading of the block is only for its terms.
+                && self.notation.last().is_none_or(|last| last.range.end <= range.start)
+            {
+                self.notation.push(Mention {
+                    range,
+                    part: [Part::Symbol, Part::Meaning, Part::Apposition][index],
+                    score,
+                });
+            }
+        }
+    }
+}
