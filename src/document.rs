@@ -24,6 +24,31 @@ pub struct Span {
     pub score: f32,
 }
 
+/// A term, an abbreviation or a symbol, where a text gives it its meaning.
+#[cfg(not(target_family = "wasm"))]
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GlossaryEntry {
+    /// Which of the three it is.
+    pub kind: definienda_prose::glossary::Kind,
+    /// The term, the short form, or the symbol between dollar signs.
+    pub term: String,
+    /// A term's best definition, a long form, or what a symbol stands for. Formulas are between dollar signs.
+    pub meaning: String,
+    /// A term's short form.
+    pub abbreviation: Option<String>,
+    /// For an abbreviation: the sentence that seems to define its long form.
+    pub definition: Option<String>,
+    /// In bytes.
+    pub start: usize,
+    /// In bytes, exclusive.
+    pub end: usize,
+    /// From 0 to 1.
+    pub score: f32,
+    /// How often it is used while it has this meaning.
+    pub uses: usize,
+}
+
 /// A label of a whole passage.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]

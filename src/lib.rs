@@ -52,11 +52,12 @@ mod web;
 #[doc(hidden)]
 pub use cli::main as __main;
 #[cfg(not(target_family = "wasm"))]
-pub use definienda_prose::document::Syntax;
+pub use definienda_prose::{document::Syntax, glossary::Kind};
 pub use document::{Keyphrase, Label, Relation, Span};
 pub use error::{Error, ErrorKind};
 #[cfg(not(target_family = "wasm"))]
 pub use {
+    document::GlossaryEntry,
     engine::native::Device,
     infer::{Model, Options},
 };

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use definienda_prose::labels::TERM;
 use serde::{Deserialize, Serialize};
 
 use super::{Calibration, Pairing};
 use crate::document::check_label;
 use crate::error::{Error, Result};
-use crate::model::{Config, EncoderKind, Head, Subject};
+use crate::model::{Config, EncoderKind, Head, Side, SideConfig, Subject};
 use crate::text::{SMALLEST_WINDOW, TYPOGRAPHY_TYPES, TextRules, TokenizerSpec};
 
 pub const MANIFEST: &str = "manifest.json";
@@ -98,6 +99,8 @@ pub struct Spec {
     #[serde(default)]
     pub architecture: Architecture,
     pub encoder: Config,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub side_heads: BTreeMap<Side, SideConfig>,
     /// Of the large matrices: 32, 8 or 4.
     pub bits: u8,
     /// Whether it was trained on from 4 bits. Its weights then lie so near their old values that plain rounding restores those.
@@ -111,6 +114,9 @@ pub struct Probe {
     pub ids: Vec<u32>,
     /// A row of tag scores for each id.
     pub emissions: Vec<f32>,
+    /// The same of each side head in turn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub side_emissions: Vec<f32>,
     pub tolerance: f32,
 }
 
@@ -176,7 +182,7 @@ impl Spec {
 
     /// A definition stays within its paragraph, so such a model reads each by itself.
     pub fn finds_defined_terms(&self) -> bool {
-        self.task == Task::Tag && self.labels == ["TERM"]
+        self.task == Task::Tag && self.labels == [TERM]
     }
 
     pub fn expect(&self, task: Task) -> Result<()> {
@@ -208,6 +214,12 @@ impl Spec {
         if self.emphasis && self.encoder.token_types != TYPOGRAPHY_TYPES {
             return Err(Error::model(format_args!("a model that reads emphasis has {TYPOGRAPHY_TYPES} token types")));
         }
+        let may_have_sides =
+            self.finds_defined_terms() && self.encoder.kind == EncoderKind::Bert && self.head == Head::Crf;
+        if !self.side_heads.is_empty() && !may_have_sides {
+            return Err(Error::model("a side head needs a BERT tagger with a CRF, whose one label is TERM"));
+        }
+        self.side_heads.values().try_for_each(|side| side.check(&self.encoder))?;
         self.labels.iter().try_for_each(|label| check_label(label).map_err(Error::model))?;
         if !self.thresholds.values().chain([&self.min_score]).all(|score| (0.0..=1.0).contains(score)) {
             return Err(Error::model("min_score must be from 0 to 1, and so must each threshold"));

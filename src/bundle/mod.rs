@@ -63,6 +63,13 @@ impl Bundle {
         }
         Ok(Reader { tokenizer, rules: self.spec.text_rules, window: self.spec.window })
     }
+
+    /// They are of no use on any other encoder than their own.
+    #[cfg(feature = "train")]
+    pub fn drop_side_heads(&mut self) {
+        self.spec.side_heads.clear();
+        self.weights.retain(|name, _| !name.starts_with(crate::model::SIDE_PREFIX));
+    }
 }
 
 #[cfg(feature = "cli")]
@@ -86,6 +93,7 @@ impl Spec {
             None if self.task == Task::Mlm => parameters.extend(masked_head_parameters(&self.encoder)),
             None => {}
         }
+        parameters.extend(self.side_heads.iter().flat_map(|(side, &config)| side.parameters(config, &self.encoder)));
         parameters
     }
 

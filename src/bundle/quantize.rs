@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{Bundle, Stored};
 use crate::kernels::{Bits, Feedback, Matrix, Packed};
-use crate::model::{Role, WORD_EMBEDDINGS};
+use crate::model::{Role, SIDE_PREFIX, WORD_EMBEDDINGS};
 use crate::text::TokenizerKind;
 
 impl Bundle {
@@ -21,8 +21,8 @@ impl Bundle {
             Vec::from_iter(self.weights.into_iter().map(|(name, stored)| (moments.remove(&name), name, stored)));
         let pack = |(moments, name, stored): (Option<Matrix>, String, Stored)| {
             let role = parameters[&name].role;
-            // Every token meets the positions' rounding errors, and they are a hundredth of the model.
-            let bits = if role == Role::PositionTable { Bits::Eight } else { bits };
+            // Every token meets the rounding errors of these, and they are a hundredth of the model.
+            let bits = if role == Role::PositionTable || name.starts_with(SIDE_PREFIX) { Bits::Eight } else { bits };
             let stored = if role.may_be_packed() {
                 Stored::Packed(Packed::quantize(&stored.into_floats(), bits, moments.map(Feedback::new).as_ref()))
             } else {
@@ -33,6 +33,16 @@ impl Bundle {
         let mut bundle = Self { weights: weights.into_par_iter().map(pack).collect(), probe: None, ..self };
         (bundle.spec.bits, bundle.spec.from_4_bits) = (bits as u8, false);
         bundle
+    }
+
+    /// Packs a new side head, if the rest of the model is packed.
+    pub fn pack_side_heads(&mut self) {
+        let parameters = self.spec.parameters().into_iter().filter(|own| own.name.starts_with(SIDE_PREFIX));
+        for own in parameters.filter(|own| own.role.may_be_packed() && self.spec.bits < 32) {
+            if let Stored::Float(matrix) = &self.weights[&own.name] {
+                self.weights.insert(own.name, Stored::Packed(Packed::quantize(matrix, Bits::Eight, None)));
+            }
+        }
     }
 
     /// Text to fit the rounding to, where the user gives none: the vocabulary's first words, well mixed.

@@ -78,7 +78,6 @@ pub use writing::{float_view, write};
 
 #[cfg(feature = "train")]
 mod writing {
-    use std::collections::BTreeMap;
     use std::ops::Range;
 
     use super::*;
@@ -91,7 +90,7 @@ mod writing {
     }
 
     /// Gives each shard's bytes to `store`.
-    pub fn write(weights: &BTreeMap<String, Stored>, mut store: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    pub fn write(weights: Vec<(&String, &Stored)>, mut store: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let mut flush =
             |shard: Vec<(String, TensorView)>| store(&safetensors::serialize(shard, None).map_err(Error::model)?);
         let (mut shard, mut room) = (Vec::new(), SHARD_BYTES);

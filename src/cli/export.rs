@@ -30,10 +30,14 @@ pub fn run(Arguments { model, out, overwrite }: Arguments) -> Result<()> {
     let bundle = Bundle::find(&model)?;
     let has_crf = bundle.spec.head == Head::Crf && !bundle.spec.labels.is_empty();
     let has_own_rules = bundle.spec.text_rules == TextRules::Scientific;
+    let has_side_heads = !bundle.spec.side_heads.is_empty();
     bundle.export(&out)?;
     tell(&format!("{} holds the model for transformers", out.display()));
     if has_crf {
         tell("note: transformers gives the scores before the CRF; pytorch-crf decodes them with crf.safetensors");
+    }
+    if has_side_heads {
+        tell("note: transformers has no class for the side heads, so they are left out");
     }
     if has_own_rules {
         tell("note: the model was trained with markup skipped and each formula as one word; transformers does neither");

@@ -38,6 +38,7 @@ pub fn run(Arguments { json, model: ModelArguments { model, device } }: Argument
         "window": spec.window,
         "text_rules": spec.text_rules,
         "emphasis": spec.emphasis,
+        "side_heads": Vec::from_iter(spec.side_heads.keys()),
         "min_score": (f64::from(spec.min_score) * 1e6).round() / 1e6,
         "device": device.device.find()?.to_string(),
     });

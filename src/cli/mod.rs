@@ -5,6 +5,7 @@ mod classify;
 mod convert;
 mod eval;
 mod export;
+mod glossary;
 mod harvest;
 mod info;
 mod inputs;
@@ -42,6 +43,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Tag(tag::Arguments),
+    Glossary(glossary::Arguments),
     Classify(classify::Arguments),
     Relate(relate::Arguments),
     Keyphrases(keyphrases::Arguments),
@@ -148,6 +150,7 @@ pub fn main() -> ExitCode {
     }
     let result = match Arguments::parse().command {
         Command::Tag(arguments) => tag::run(arguments),
+        Command::Glossary(arguments) => glossary::run(arguments),
         Command::Classify(arguments) => classify::run(arguments),
         Command::Relate(arguments) => relate::run(arguments),
         Command::Keyphrases(arguments) => keyphrases::run(arguments),

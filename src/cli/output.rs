@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use definienda_prose::export::one_line;
 use serde::Serialize;
 
 use crate::corpus::write::{brat, html, jsonl, words};
@@ -86,15 +87,7 @@ impl Writer {
     }
 }
 
-/// On one line, and with nothing that a terminal would obey.
-fn one_line(text: &str) -> String {
-    text.split(|character: char| character.is_whitespace() || character.is_control())
-        .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
-fn source(passage: &Passage) -> Option<String> {
+pub fn source(passage: &Passage) -> Option<String> {
     passage.id().or_else(|| passage.is_row.then(|| passage.place.clone())).map(|source| one_line(&source))
 }
 

@@ -113,6 +113,12 @@ fn describe(summary: &Summary) -> String {
             count(definitions, "definition")
         ),
     ];
+    if summary.abbreviations > 0 {
+        lines.push(format!("The terms include {}.", count(summary.abbreviations, "abbreviation")));
+    }
+    if summary.symbols > 0 {
+        lines.push(format!("Found {}.", count(summary.symbols, "symbol")));
+    }
     if marked_pages > 0 {
         lines.push(format!("Linked {}.", count(links, "later use")));
     }

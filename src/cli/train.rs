@@ -5,7 +5,7 @@ use crate::Device;
 use crate::bundle::Task;
 use crate::engine::device::ResolvedDevice;
 use crate::error::Result;
-use crate::model::Head;
+use crate::model::{Head, Side};
 use crate::train::{self, Experiment, Recipe, RunContext, Start};
 
 /// Train a model. Flags override the recipe's values
@@ -34,6 +34,9 @@ pub struct Arguments {
     /// How words' scores become tags [default: crf, or a tagging base's own]
     #[arg(long)]
     head: Option<Head>,
+    /// Leave the base as it is, and give it a small head for this
+    #[arg(long, value_name = "HEAD")]
+    side_head: Option<Side>,
     /// A corpus to learn from; may be repeated
     #[arg(long, value_name = "FILE")]
     train: Vec<PathBuf>,
@@ -185,6 +188,7 @@ impl Arguments {
         listed(corpus.text_columns, &mut recipe.text_columns);
         recipe.bilstm.word_vectors = self.word_vectors.or(recipe.bilstm.word_vectors);
         recipe.tag.teacher = self.teacher.or(recipe.tag.teacher);
+        recipe.tag.side_head = self.side_head.or(recipe.tag.side_head);
         recipe.rename.extend(corpus.rename);
         recipe.drop.extend(corpus.drop);
         Ok(Recipe {

@@ -7,9 +7,6 @@ use super::{Options, Passage};
 use crate::document::{check_label, fold};
 use crate::error::{Error, Result};
 
-/// For formats that mark terms without naming a label. It is the default model's.
-pub const TERM: &str = "TERM";
-
 /// A relation goes when either of its spans does.
 pub fn relabel(passage: &mut Passage, Options { rename, drop, .. }: &Options) {
     let keep = |label: &mut String| {

@@ -44,4 +44,3 @@ use passage::Passages;
 pub use passage::{Passage, field, prose};
 pub use raw::read_raw;
 pub use read::{read_all, read_labelled, read_predictions, sources};
-pub use table::as_text;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::labels::TERM;
+use definienda_prose::labels::TERM;
+
 use super::offsets::trimmed;
 use super::passage::{Edges, Fields};
 use super::{Loss, Passage};

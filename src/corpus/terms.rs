@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use definienda_prose::labels::TERM;
 use unicode_normalization::char::is_combining_mark;
 
-use super::labels::TERM;
 use super::{Loss, Passage};
 use crate::document::{Span, fold, stands_alone};
 use crate::metrics::Patterns;

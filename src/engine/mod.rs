@@ -8,7 +8,7 @@ mod moments;
 #[cfg(not(target_family = "wasm"))]
 pub mod native;
 mod probe;
-mod softmax;
+pub mod softmax;
 
 use std::collections::BTreeMap;
 use std::pin::Pin;
@@ -31,8 +31,21 @@ pub trait Engine: Send + Sync {
     /// A row of scores for each word, passage or pair.
     fn emissions(&self, batch: &Batch) -> Pending<'_, Matrix>;
 
-    /// The likeliest tag of each word. For `span_bias`, see [`crate::kernels::crf::Chain::decode`].
-    fn decode(&self, batch: &Batch, span_bias: f32) -> Pending<'_, Vec<Decoded>>;
+    /// For `span_bias`, see [`crate::kernels::crf::Chain::decode`].
+    fn decode(&self, batch: &Batch, span_bias: f32, with_sides: bool) -> Pending<'_, Pass>;
+
+    /// A row for each word: its state after a layer, counted from 1.
+    #[cfg(feature = "train")]
+    fn states(&self, batch: &Batch, layer: usize) -> Pending<'_, Matrix>;
+}
+
+/// What one pass through a tagger gives for each word.
+#[derive(Default)]
+pub struct Pass {
+    /// The likeliest tags.
+    pub words: Vec<Decoded>,
+    /// The scores of each side head, in the order of the model's.
+    pub sides: Vec<Matrix>,
 }
 
 /// Moves a model to a device. If the bundle has a probe, the device must get it right.
@@ -69,7 +82,8 @@ fn network<B: Inference>(
             (name, Weight::Packed(B::load_packed(matrix, purpose, device)))
         }
     });
-    Box::new(Network::<B>::new(&spec.encoder, subject, &parameters.collect()))
+    let parameters = parameters.collect();
+    Box::new(Network::<B>::new(&spec.encoder, subject, &parameters).with_sides(&spec.side_heads, &parameters))
 }
 
 impl<B: Inference> Engine for Network<B> {
@@ -77,10 +91,21 @@ impl<B: Inference> Engine for Network<B> {
         Box::pin(Matrix::read(self.emissions(batch, None)))
     }
 
-    fn decode(&self, batch: &Batch, span_bias: f32) -> Pending<'_, Vec<Decoded>> {
-        let decoded = Matrix::read(self.decode(batch, span_bias));
+    fn decode(&self, batch: &Batch, span_bias: f32, with_sides: bool) -> Pending<'_, Pass> {
+        let (decoded, scores) = self.decode(batch, span_bias, with_sides);
         Box::pin(async {
-            Ok(decoded.await?.rows().map(|word| Decoded { tag: word[0] as usize, score: word[1] }).collect())
+            let decoded = Matrix::read(decoded).await?;
+            let words = decoded.rows().map(|word| Decoded { tag: word[0] as usize, score: word[1] }).collect();
+            let mut sides = Vec::new();
+            for scores in scores {
+                sides.push(Matrix::read(scores).await?);
+            }
+            Ok(Pass { words, sides })
         })
+    }
+
+    #[cfg(feature = "train")]
+    fn states(&self, batch: &Batch, layer: usize) -> Pending<'_, Matrix> {
+        Box::pin(Matrix::read(self.states(batch, None, &[layer]).1.remove(0)))
     }
 }

@@ -1,6 +1,6 @@
 //! A device is checked, not trusted: some drivers give wrong numbers and no error.
 
-use super::Engine;
+use super::{Engine, Pass};
 use crate::bundle::Probe;
 use crate::error::{Error, Result};
 use crate::kernels::Matrix;
@@ -22,12 +22,17 @@ pub fn record_probe(bundle: &crate::bundle::Bundle) -> Result<Probe> {
         &super::ResolvedDevice::Cpu,
     ))?;
     let subject = bundle.spec.subject().expect("a model without one did not load");
-    let emissions = pollster::block_on(engine.emissions(&every_token(&ids, subject)))?.values;
-    if !emissions.iter().all(|score| score.is_finite()) {
+    let batch = every_token(&ids, subject);
+    let emissions = pollster::block_on(engine.emissions(&batch))?.values;
+    let side_emissions = match bundle.spec.side_heads.is_empty() {
+        true => Vec::new(),
+        false => side_scores(&pollster::block_on(engine.decode(&batch, 0.0, true))?),
+    };
+    if !emissions.iter().chain(&side_emissions).all(|score| score.is_finite()) {
         return Err(Error::model("the model's scores are not numbers"));
     }
-    let largest = emissions.iter().fold(0.01, |largest, score| score.abs().max(largest));
-    Ok(Probe { ids, emissions, tolerance: TOLERANCE * largest })
+    let largest = emissions.iter().chain(&side_emissions).fold(0.01, |largest, score| score.abs().max(largest));
+    Ok(Probe { ids, emissions, side_emissions, tolerance: TOLERANCE * largest })
 }
 
 /// This runs every kernel, so it also compiles all the shaders that the model will need.
@@ -35,7 +40,7 @@ pub fn record_probe(bundle: &crate::bundle::Bundle) -> Result<Probe> {
 pub async fn check(engine: &dyn Engine, probe: &Probe, subject: Subject, transitions: Option<&Matrix>) -> Result<()> {
     let batch = every_token(&probe.ids, subject);
     let emissions = engine.emissions(&batch).await?.values;
-    let decoded = if transitions.is_some() { engine.decode(&batch, SPAN_BIAS).await? } else { Vec::new() };
+    let pass = if transitions.is_some() { engine.decode(&batch, SPAN_BIAS, true).await? } else { Pass::default() };
     let chain = transitions.map(|transitions| Chain {
         emissions: &emissions,
         transitions: &transitions.values,
@@ -43,8 +48,12 @@ pub async fn check(engine: &dyn Engine, probe: &Probe, subject: Subject, transit
     });
     let on_host = chain.map(|chain| chain.decode(SPAN_BIAS)).unwrap_or_default();
 
-    let encodes = emissions.iter().zip(&probe.emissions).all(|(found, known)| (found - known).abs() <= probe.tolerance);
-    let decodes = decoded
+    let is_near = |found: &[f32], known: &[f32]| {
+        found.iter().zip(known).all(|(found, known)| (found - known).abs() <= probe.tolerance)
+    };
+    let encodes = is_near(&emissions, &probe.emissions) && is_near(&side_scores(&pass), &probe.side_emissions);
+    let decodes = pass
+        .words
         .iter()
         .zip(on_host)
         .all(|(found, known)| found.tag == known.tag && (found.score - known.score).abs() < 0.01);
@@ -53,6 +62,10 @@ pub async fn check(engine: &dyn Engine, probe: &Probe, subject: Subject, transit
     } else {
         Err(Error::device("it gives wrong results for the input that the model carries as a check"))
     }
+}
+
+fn side_scores(pass: &Pass) -> Vec<f32> {
+    pass.sides.iter().flat_map(|scores| &scores.values).copied().collect()
 }
 
 fn every_token(ids: &[u32], subject: Subject) -> Batch {

@@ -1,6 +1,6 @@
 //! The head that tags each word by itself. With no sums over paths, the host does its decoding.
 
-use super::{Engine, Pending};
+use super::{Engine, Pass, Pending};
 use crate::kernels::Matrix;
 use crate::kernels::crf::{Decoded, OUTSIDE, beginning, begun_label, continuing, is_legal};
 use crate::model::Batch;
@@ -13,14 +13,19 @@ impl Engine for Softmax {
         self.0.emissions(batch)
     }
 
-    fn decode(&self, batch: &Batch, span_bias: f32) -> Pending<'_, Vec<Decoded>> {
+    fn decode(&self, batch: &Batch, span_bias: f32, _: bool) -> Pending<'_, Pass> {
         let (emissions, word_counts) = (self.emissions(batch), batch.word_counts.clone());
         Box::pin(async move {
             let emissions = emissions.await?;
             let mut words = emissions.rows();
             let sequences = word_counts.iter().map(|&count| Vec::from_iter(words.by_ref().take(count)));
-            Ok(sequences.flat_map(|words| decode(&words, span_bias)).collect())
+            Ok(Pass { words: sequences.flat_map(|words| decode(&words, span_bias)).collect(), sides: Vec::new() })
         })
+    }
+
+    #[cfg(feature = "train")]
+    fn states(&self, batch: &Batch, layer: usize) -> Pending<'_, Matrix> {
+        self.0.states(batch, layer)
     }
 }
 
@@ -43,7 +48,7 @@ fn likeliest(words: &[&[f32]], span_bias: f32) -> Vec<usize> {
     best.collect()
 }
 
-fn softmax(scores: &[f32]) -> Vec<f32> {
+pub fn softmax(scores: &[f32]) -> Vec<f32> {
     let top = scores.iter().copied().fold(f32::MIN, f32::max);
     let sum: f32 = scores.iter().map(|score| (score - top).exp()).sum();
     scores.iter().map(|score| (score - top).exp() / sum).collect()

@@ -16,9 +16,10 @@ impl Predictor {
     pub async fn keyphrases(&self, texts: &[impl AsRef<str>], min_score: Option<f32>) -> Result<Vec<Vec<Keyphrase>>> {
         self.spec.expect(Task::Keyphrases)?;
         let passages =
-            self.find(&super::plain(texts), SPAN_BIAS, min_score.unwrap_or(self.spec.min_score)).await?.into_iter();
+            self.find(&super::plain(texts), SPAN_BIAS, min_score.unwrap_or(self.spec.min_score), false).await?;
         Ok(passages
-            .map(|spans| rank(spans.into_iter().map(|span| Keyphrase { text: span.text, score: span.score })))
+            .into_iter()
+            .map(|tagged| rank(tagged.spans.into_iter().map(|span| Keyphrase { text: span.text, score: span.score })))
             .collect())
     }
 }

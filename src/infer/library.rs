@@ -4,10 +4,11 @@ use std::fmt;
 use std::path::Path;
 
 use definienda_prose::document::{Document, Syntax};
+use definienda_prose::glossary::Entry;
 
 use super::{Predictor, check_min_score, keyphrases, labels};
 use crate::bundle::Bundle;
-use crate::document::{Keyphrase, Label, Relation, Span};
+use crate::document::{GlossaryEntry, Keyphrase, Label, Relation, Span};
 use crate::engine::device::ResolvedDevice;
 use crate::engine::native::Device;
 use crate::engine::record_probe;
@@ -67,6 +68,17 @@ impl Model {
     pub fn tag_document(&self, source: &str, syntax: Syntax) -> Result<Vec<Span>> {
         let found = pollster::block_on(self.predictor.tag_documents(&[&Document::read(source, syntax)?], None))?;
         Ok(found.into_iter().flatten().map(|found| found.span).collect())
+    }
+
+    /// The terms, abbreviations and symbols of a document, in the order of their definitions. Offsets are those of
+    /// `source`, and no other file is read.
+    pub fn glossary(&self, source: &str, syntax: Syntax) -> Result<Vec<GlossaryEntry>> {
+        let found = pollster::block_on(self.predictor.glossaries(&[&Document::read(source, syntax)?]))?;
+        let entry = |Entry { kind, term, meaning, abbreviation, definition, place: (_, range), score, uses }| {
+            let (start, end, uses) = (range.start, range.end, uses.len());
+            GlossaryEntry { kind, term, meaning, abbreviation, definition, start, end, score, uses }
+        };
+        Ok(found.into_iter().flatten().map(entry).collect())
     }
 
     /// The labels of a whole text, best first.

@@ -8,21 +8,24 @@ pub mod labels;
 mod library;
 pub mod pairs;
 mod relations;
+mod sides;
 mod spans;
 
 use definienda_prose::spelling::spell;
 #[cfg(not(target_family = "wasm"))]
 use rayon::prelude::*;
 
-use crate::bundle::{Bundle, Spec, Task};
+use crate::bundle::{Bundle, Spec, Stored, Task};
 use crate::document::Span;
 use crate::engine::device::ResolvedDevice;
 use crate::engine::{self, Engine, Pending};
 use crate::error::Result;
-use crate::model::Batch;
+use crate::kernels::Matrix;
+use crate::model::{Batch, Side};
 use crate::text::{Reader, Reading, Text};
 #[cfg(not(target_family = "wasm"))]
 pub use library::{Model, Options};
+use sides::Sides;
 use spans::Candidate;
 
 /// The tokens that go through the model at once: on a CPU few enough to stay in cache and to keep a
@@ -36,11 +39,24 @@ pub struct Predictor {
     reader: Reader,
     engine: Box<dyn Engine>,
     device: ResolvedDevice,
+    /// Of the side head for symbols, whose few tags the host decodes.
+    symbol_transitions: Option<Matrix>,
+}
+
+/// What one pass finds in a text.
+pub struct Tagged {
+    pub reading: Reading,
+    pub spans: Vec<Span>,
+    pub sides: Sides,
 }
 
 impl Predictor {
     pub async fn load(bundle: Bundle, device: &ResolvedDevice) -> Result<Self> {
         Ok(Self {
+            symbol_transitions: match bundle.weights.get(&Side::Symbols.transitions()) {
+                Some(Stored::Float(transitions)) => Some(transitions.clone()),
+                _ => None,
+            },
             spec: bundle.spec.clone(),
             reader: bundle.reader()?,
             engine: engine::load(bundle, device).await?,
@@ -55,9 +71,22 @@ impl Predictor {
 
     /// The same, with the author's emphasis for a model that reads it.
     pub async fn tag_texts(&self, texts: &[Text<'_>], min_score: Option<f32>) -> Result<Vec<Vec<Span>>> {
+        self.tag_with(texts, min_score, false).await
+    }
+
+    /// The same, and if asked, after each text's spans those of the side heads, which a glossary needs.
+    pub async fn tag_with(&self, texts: &[Text<'_>], min_score: Option<f32>, sides: bool) -> Result<Vec<Vec<Span>>> {
+        let all = |(Text { text, .. }, Tagged { reading, spans, sides }): (&Text, _)| {
+            let explanations = Vec::from_iter(spans.iter().filter_map(|term| sides.explanation(text, &reading, term)));
+            [spans, explanations, sides.symbols(text, &reading)].concat()
+        };
+        Ok(texts.iter().zip(self.pass(texts, min_score, sides).await?).map(all).collect())
+    }
+
+    pub async fn pass(&self, texts: &[Text<'_>], min_score: Option<f32>, with_sides: bool) -> Result<Vec<Tagged>> {
         self.spec.expect(Task::Tag)?;
         let span_bias = self.spec.calibration.map_or(0.0, |calibration| calibration.span_bias);
-        self.find(texts, span_bias, min_score.unwrap_or(self.spec.min_score)).await
+        self.find(texts, span_bias, min_score.unwrap_or(self.spec.min_score), with_sides).await
     }
 
     /// The spans that the model would mark if it were bolder, with their true probabilities.
@@ -65,33 +94,38 @@ impl Predictor {
     pub async fn near_misses(&self, text: &str) -> Result<Vec<Span>> {
         let tagged = self.tag(&[text], None).await?.concat();
         // Odds of e⁵ to 1 against, which is about where the lowest score lies.
-        let mut spans = self.find(&[Text::plain(text)], 5.0, 0.01).await?.concat();
+        let mut spans = self.find(&[Text::plain(text)], 5.0, 0.01, false).await?.remove(0).spans;
         spans.retain(|span| tagged.binary_search_by_key(&(span.start, span.end), |hit| (hit.start, hit.end)).is_err());
         Ok(spans)
     }
 
-    async fn find(&self, texts: &[Text<'_>], span_bias: f32, min_score: f32) -> Result<Vec<Vec<Span>>> {
+    async fn find(&self, texts: &[Text<'_>], span_bias: f32, min_score: f32, with_sides: bool) -> Result<Vec<Tagged>> {
         let readings = self.read(texts)?;
-        let decoded = self.run(self.windows(&readings), |batch| self.engine.decode(batch, span_bias)).await?;
-        let mut decoded = decoded.into_iter().flatten();
-        let candidates = readings.iter().map(|reading| {
-            let mut candidates: Vec<Candidate> = Vec::new();
-            for window in &reading.windows {
-                candidates.extend(spans::claimed(window, &Vec::from_iter(decoded.by_ref().take(window.words.len()))));
-            }
-            candidates
-        });
+        let passes =
+            self.run(self.windows(&readings), |batch| self.engine.decode(batch, span_bias, with_sides)).await?;
+        let mut decoded = passes.iter().flat_map(|pass| &pass.words).copied();
+        let rows_of = |index: usize| passes.iter().flat_map(move |pass| pass.sides[index].rows());
+        let heads = self.spec.side_heads.keys().filter(|_| with_sides).enumerate();
+        let mut heads = Vec::from_iter(heads.map(|(index, &side)| (side, rows_of(index))));
 
-        let passages = texts.iter().zip(&readings).zip(candidates).map(|((text, reading), candidates)| {
+        let passages = texts.iter().zip(readings).map(|(text, reading)| {
+            let (mut candidates, mut sides) = (Vec::<Candidate>::new(), Sides::default());
+            for window in &reading.windows {
+                let words = window.words.len();
+                candidates.extend(spans::claimed(window, &Vec::from_iter(decoded.by_ref().take(words))));
+                for (side, rows) in &mut heads {
+                    sides.add(*side, window, &Vec::from_iter(rows.take(words)), self.symbol_transitions.as_ref());
+                }
+            }
             let calibration = text.emphasis.and(self.spec.emphasis_calibration).or(self.spec.calibration);
             let spans = spans::without_overlaps(candidates).into_iter().map(|span| {
-                let range = reading.words[span.words.start].start..reading.words[span.words.end - 1].end;
                 let score = calibration.map_or(span.score, |calibration| calibration.apply(span.score));
-                Span::new(text.text, range, &self.spec.labels[span.label], score)
+                Span::new(text.text, reading.range_of(&span.words), &self.spec.labels[span.label], score)
             });
             let spans = Vec::from_iter(spans.filter(|span| span.score >= min_score));
             let terms = spell(text.text, spans.iter().map(|span| span.start..span.end));
-            spans.into_iter().zip(terms).map(|(span, term)| Span { term, ..span }).collect()
+            let spans = spans.into_iter().zip(terms).map(|(span, term)| Span { term, ..span }).collect();
+            Tagged { reading, spans, sides }
         });
         Ok(passages.collect())
     }
@@ -111,7 +145,16 @@ impl Predictor {
         Ok(passages)
     }
 
-    fn read(&self, texts: &[Text]) -> Result<Vec<Reading>> {
+    /// For each window, a row for each word: its state after a layer.
+    #[cfg(feature = "train")]
+    pub async fn states(&self, readings: &[Reading], layer: usize) -> Result<Vec<Vec<f32>>> {
+        let states = self.run(self.windows(readings), |batch| self.engine.states(batch, layer)).await?;
+        let mut rows = states.iter().flat_map(|states| states.rows());
+        let windows = readings.iter().flat_map(|reading| &reading.windows);
+        Ok(windows.map(|window| Vec::from_iter(rows.by_ref().take(window.words.len())).concat()).collect())
+    }
+
+    pub fn read(&self, texts: &[Text]) -> Result<Vec<Reading>> {
         let _timer = crate::profile::time("text to tokens");
         #[cfg(not(target_family = "wasm"))]
         let texts = texts.par_iter();

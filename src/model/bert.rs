@@ -19,11 +19,26 @@ impl<B: Kernels> Bert<B> {
 
     /// The last hidden state of each word's first piece.
     pub fn forward(&self, batch: &Batch, dropout: Dropout<B>, device: &B::Device) -> Tensor<B, 2> {
+        self.forward_showing(batch, dropout, device, &mut |_, _| {})
+    }
+
+    /// Shows `show` every token's state after each layer but the last, with the layer's number, counted from 1.
+    pub fn forward_showing(
+        &self,
+        batch: &Batch,
+        dropout: Dropout<B>,
+        device: &B::Device,
+        show: &mut dyn FnMut(usize, &Tensor<B, 2>),
+    ) -> Tensor<B, 2> {
         let sequences = Sequences::new(&batch.lengths, device);
         let mut hidden = apply(dropout, self.embeddings.forward(batch, device));
-        for (index, layer) in self.layers.iter().enumerate() {
-            let wanted = (index + 1 == self.layers.len()).then(|| indices(batch.word_starts.iter().copied(), device));
+        for (number, layer) in (1..).zip(&self.layers) {
+            let is_last = number == self.layers.len();
+            let wanted = is_last.then(|| indices(batch.word_starts.iter().copied(), device));
             hidden = layer.forward(hidden, &sequences, wanted, dropout, &mut |_, _| {});
+            if !is_last {
+                show(number, &hidden);
+            }
         }
         hidden
     }

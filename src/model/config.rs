@@ -86,13 +86,10 @@ impl Config {
     }
 
     fn bilstm_parameters(&self) -> Vec<Parameter> {
-        let (gates, mut parameters) = (4 * self.hidden_size, vec![self.word_table()]);
+        let mut parameters = vec![self.word_table()];
         for index in 0..self.layers {
-            let (stage, layer) = (Stage::Layer(index), format!("encoder.layer.{index}"));
             let input = if index == 0 { self.embedding_size() } else { self.hidden_size };
-            parameters.extend(stage.with_bias(&format!("{layer}.input.dense"), [gates, input], Role::Projection));
-            let shape = [gates, self.hidden_size / 2];
-            parameters.push(stage.parameter(format!("{layer}.recurrent.weight"), shape, Role::ExactMatrix));
+            parameters.extend(Stage::Layer(index).lstm(&format!("encoder.layer.{index}"), input, self.hidden_size));
         }
         parameters
     }

@@ -3,7 +3,7 @@
 use burn::prelude::*;
 
 use super::{Config, Dropout, Parameters, float};
-use crate::kernels::{Epilogue, Kernels, Weight};
+use crate::kernels::{Epilogue, Kernels, Sequences, Weight};
 
 pub struct Linear<B: Kernels> {
     weight: Weight<B>,
@@ -56,6 +56,25 @@ impl<B: Kernels> Output<B> {
             Some(dropout) => dropout(self.dense.forward(input, Epilogue::Nothing)) + residual,
             None => self.dense.forward(input, Epilogue::Add(residual)),
         })
+    }
+}
+
+/// One layer, in both directions.
+pub struct Lstm<B: Kernels> {
+    input: Linear<B>,
+    recurrent: Tensor<B, 2>,
+}
+
+impl<B: Kernels> Lstm<B> {
+    pub fn new(parameters: &Parameters<B>, name: &str) -> Self {
+        Self {
+            input: Linear::new(parameters, &format!("{name}.input.dense")),
+            recurrent: float(parameters, &format!("{name}.recurrent.weight")),
+        }
+    }
+
+    pub fn forward(&self, input: Tensor<B, 2>, sequences: &Sequences<B>) -> Tensor<B, 2> {
+        B::recur(self.input.forward(input, Epilogue::Nothing), self.recurrent.clone(), sequences)
     }
 }
 

@@ -7,6 +7,7 @@ mod layers;
 mod masked;
 mod network;
 mod parameter;
+mod side;
 #[cfg(all(test, feature = "train"))]
 mod tests;
 
@@ -30,6 +31,9 @@ pub use network::{Head, Network, Subject, TRANSITIONS};
 #[cfg(not(target_family = "wasm"))]
 pub use parameter::Role;
 pub use parameter::{Parameter, Stage};
+#[cfg(feature = "train")]
+pub use side::{SIDE_PREFIX, SideHead};
+pub use side::{Side, SideConfig};
 
 /// A model's weights by name. They have the shapes that [`Config::parameters`] and [`Subject::parameters`] give.
 pub type Parameters<B> = BTreeMap<String, Weight<B>>;

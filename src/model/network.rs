@@ -1,5 +1,7 @@
 //! An encoder with a head: for each word's tags, for a passage's labels, or for a pair's relation.
 
+use std::collections::BTreeMap;
+
 use burn::prelude::*;
 use burn::tensor::TensorPrimitive;
 use serde::{Deserialize, Serialize};
@@ -8,6 +10,7 @@ use super::bert::Bert;
 use super::bilstm::BiLstm;
 use super::layers::{Linear, apply};
 use super::parameter::{Parameter, Role, Stage};
+use super::side::{Side, SideConfig, SideHead};
 use super::{Batch, Config, Dropout, EncoderKind, Parameters, float};
 use crate::kernels::{Epilogue, Inference, Kernels, Sequences, Weight, crf, indices};
 
@@ -83,6 +86,8 @@ pub struct Network<B: Kernels> {
     hidden: Option<Linear<B>>,
     classifier: Linear<B>,
     transitions: Option<Tensor<B, 2>>,
+    /// Each with the layer that it reads.
+    sides: Vec<(usize, SideHead<B>)>,
     device: B::Device,
 }
 
@@ -99,16 +104,35 @@ impl<B: Kernels> Network<B> {
             hidden: (!tags_words).then(|| Linear::new(parameters, HIDDEN)),
             classifier: Linear::new(parameters, "classifier"),
             transitions: tags_words.then(|| float(parameters, TRANSITIONS)),
+            sides: Vec::new(),
             device: float(parameters, CLASSIFIER[1]).device(),
         }
     }
 
-    /// A row of scores for each subject in the batch.
-    pub fn emissions(&self, batch: &Batch, dropout: Dropout<B>) -> Tensor<B, 2> {
-        let mut states = match &self.encoder {
-            Encoder::Bert(encoder) => encoder.forward(batch, dropout, &self.device),
+    pub fn with_sides(self, sides: &BTreeMap<Side, SideConfig>, parameters: &Parameters<B>) -> Self {
+        let sides = sides.iter().map(|(&side, config)| (config.layer, SideHead::new(side, parameters)));
+        Self { sides: sides.collect(), ..self }
+    }
+
+    /// Each word's last state, and its state after each of some layers, which only BERT shows.
+    pub fn states(&self, batch: &Batch, dropout: Dropout<B>, layers: &[usize]) -> (Tensor<B, 2>, Vec<Tensor<B, 2>>) {
+        let mut shown = BTreeMap::new();
+        let last = match &self.encoder {
+            Encoder::Bert(encoder) => encoder.forward_showing(batch, dropout, &self.device, &mut |layer, tokens| {
+                if layers.contains(&layer) {
+                    let words = indices(batch.word_starts.iter().copied(), &self.device);
+                    shown.insert(layer, B::embed(&Weight::Float(tokens.clone()), words, None));
+                }
+            }),
             Encoder::BiLstm(encoder) => encoder.forward(batch, dropout, &self.device),
         };
+        let states = layers.iter().map(|layer| shown.get(layer).unwrap_or(&last).clone()).collect();
+        (last, states)
+    }
+
+    /// A row of scores for each subject in the batch.
+    pub fn emissions(&self, batch: &Batch, dropout: Dropout<B>) -> Tensor<B, 2> {
+        let (mut states, _) = self.states(batch, dropout, &[]);
         if let Some(types) = &self.types {
             let typed = B::embed(types, indices(batch.types.iter().copied(), &self.device), Some(states));
             states = side_by_side(typed, self.subject.states());
@@ -119,18 +143,18 @@ impl<B: Kernels> Network<B> {
         self.classifier.forward(apply(dropout, states), Epilogue::Nothing)
     }
 
-    /// Each word's tag on the likeliest path, and the probability of the span that it begins.
-    pub fn decode(&self, batch: &Batch, span_bias: f32) -> Tensor<B, 2>
+    /// Each word's tag on the likeliest path, and the probability of the span that it begins. If asked, also its scores
+    /// by each side head.
+    pub fn decode(&self, batch: &Batch, span_bias: f32, with_sides: bool) -> (Tensor<B, 2>, Vec<Tensor<B, 2>>)
     where
         B: Inference,
     {
         let transitions = self.transitions.clone().expect("only a model that tags words is asked to decode");
-        B::decode(
-            self.emissions(batch, None),
-            transitions,
-            &Sequences::new(&batch.word_counts, &self.device),
-            span_bias,
-        )
+        let sides = if with_sides { &self.sides[..] } else { &[] };
+        let (last, states) = self.states(batch, None, &Vec::from_iter(sides.iter().map(|&(layer, _)| layer)));
+        let words = Sequences::new(&batch.word_counts, &self.device);
+        let scores = sides.iter().zip(states).map(|((_, head), states)| head.emissions(states, &words, None)).collect();
+        (B::decode(self.classifier.forward(last, Epilogue::Nothing), transitions, &words, span_bias), scores)
     }
 }
 

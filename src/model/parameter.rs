@@ -53,4 +53,10 @@ impl Stage {
             self.parameter(format!("{layer}.bias"), [1, outputs], Role::Bias),
         ]
     }
+
+    /// `width` is that of both directions together.
+    pub fn lstm(self, layer: &str, input: usize, width: usize) -> [Parameter; 3] {
+        let [weight, bias] = self.with_bias(&format!("{layer}.input.dense"), [4 * width, input], Role::Projection);
+        [weight, bias, self.parameter(format!("{layer}.recurrent.weight"), [4 * width, width / 2], Role::ExactMatrix)]
+    }
 }

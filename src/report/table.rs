@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
+use definienda_prose::spreadsheet::as_text;
 use html_escape::encode_text;
 
-use crate::corpus::as_text;
 use crate::error::{Error, Result};
 use crate::files;
 

@@ -5,12 +5,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::io::Write;
+use std::ops::Range;
 use std::path::PathBuf;
-
-use definienda_prose::glossary::Scored;
 
 use crate::error::{Error, Result};
 use crate::files;
+
+/// A passage's spans, each with the number of its label and its score.
+pub type Scored = Vec<(Range<usize>, u8, f32)>;
 
 #[derive(Default)]
 pub struct Cache {

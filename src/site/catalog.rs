@@ -29,6 +29,12 @@ pub fn json(pages: &[Page], terms: &Terms, usage: &[Usage]) -> String {
     format!(r#"{{"version":{VERSION},"pages":{urls},"chains":{chains},"terms":[{entries}]}}"#)
 }
 
+/// The same with `symbols`: the JSON of each page that has any, by the page's index. Marked pages carry their own.
+pub fn with_symbols(json: &str, symbols: &[(usize, String)]) -> String {
+    let pages = Vec::from_iter(symbols.iter().map(|(page, notation)| format!("\"{page}\":{notation}"))).join(",");
+    format!(r#"{},"symbols":{{{pages}}}}}"#, json.strip_suffix('}').expect("it is an object"))
+}
+
 /// A page on file:// may load a script, but not fetch. It is ASCII, since a script is read in its page's encoding.
 pub fn script(json: &str) -> String {
     let mut script = String::from("self.definiendaTerms=");

@@ -61,8 +61,8 @@ fn referring(pages: &[Page]) -> Vec<(usize, usize)> {
 /// Those that a likelier original has word for word.
 fn repeated(pages: &[Page]) -> Vec<(usize, usize)> {
     let mut twins = HashMap::<_, Vec<_>>::new();
-    for (place, Definition { key, excerpt, is_copy, .. }) in definitions(pages) {
-        if !is_copy && bare_words(&excerpt.fragment.text).count() >= FEWEST_WORDS {
+    for (place, Definition { key, excerpt, is_copy, long_key, .. }) in definitions(pages) {
+        if !is_copy && long_key.is_none() && bare_words(&excerpt.fragment.text).count() >= FEWEST_WORDS {
             twins.entry((pages[place.0].edition, key, &excerpt.fragment.text)).or_default().push(place);
         }
     }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use definienda_prose::glossary::{Excerpt, Image, Scored};
+use definienda_prose::glossary::{Excerpt, Image};
 use definienda_prose::machine_text::MachineText;
 use definienda_prose::read::html::PageText;
+use definienda_prose::tagging::Findings;
 use definienda_prose::terms as words;
 use html_escape::encode_double_quoted_attribute;
 
@@ -13,7 +14,8 @@ use super::own_files::GLOSSARY;
 use super::page::{ADDRESS_LIMIT, Page};
 use super::{copies, urls};
 
-pub fn survey(mut page: Page, prose: &PageText, found: &[Scored], config: &Config) -> Page {
+pub fn survey(mut page: Page, prose: &PageText, found: &[Findings], min_score: f32, config: &Config) -> Page {
+    page.notation = prose.notation(found, min_score, &config.typesetter);
     let added = Vec::from_iter(added(&page, prose, config));
     page.definitions = prose.definitions(found, &added, &config.typesetter);
     page.definitions.iter_mut().for_each(|definition| add_image(&mut definition.excerpt, &page.entry.name));

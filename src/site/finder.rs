@@ -5,17 +5,17 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use definienda_prose::glossary::Scored;
+use definienda_prose::labels::{EXPLAINED_LABELS, SYMBOL_LABELS, TERM};
 use definienda_prose::read::html::PageText;
 use definienda_prose::tagging::trust::Evidence;
-use definienda_prose::tagging::{self, Blocks, TERM, Tagger};
+use definienda_prose::tagging::{Blocks, Findings, Span, Tagger};
 
-use super::cache::Cache;
+use super::cache::{Cache, Scored};
 use super::event::Event;
+use crate::Model;
 use crate::bundle::{Bundle, Spec, Stored};
 use crate::error::{Error, Result};
 use crate::text::Text;
-use crate::{Model, Span};
 
 /// A word-piece vocabulary is in order of frequency, and one in this many of its words count as everyday ones.
 const EVERYDAY_SHARE: usize = 8;
@@ -88,12 +88,12 @@ impl Finder {
     }
 
     /// The candidates of each passage at any score, with or without the help of its emphasis.
-    pub(super) fn find(&mut self, prose: &PageText, is_trusted: bool) -> Result<Vec<Scored>> {
+    pub(super) fn find(&mut self, prose: &PageText, is_trusted: bool) -> Result<Vec<Findings>> {
         let blocks = Blocks::of_page(prose);
         let (indices, texts): (Vec<_>, Vec<_>) = blocks.texts(is_trusted).unzip();
-        let mut found = vec![Scored::new(); prose.passages.len()];
-        for (index, terms) in indices.into_iter().zip(self.terms(&texts, 0.0)?) {
-            found[index].extend(terms);
+        let mut found = vec![Findings::default(); prose.passages.len()];
+        for (index, spans) in indices.into_iter().zip(self.spans(&texts, 0.0)?) {
+            found[index].add(spans);
         }
 
         let passages = prose.passages.iter().filter(|passage| passage.may_define()).count();
@@ -105,30 +105,45 @@ impl Finder {
     }
 
     /// From the cache, or else from the model.
-    fn terms(&mut self, texts: &[Text], min_score: f32) -> Result<Vec<Scored>> {
-        let kept = |found: &Scored| Vec::from_iter(found.iter().filter(|(_, score)| *score >= min_score).cloned());
-        let (mut terms, mut unread) = (vec![Scored::new(); texts.len()], Vec::new());
+    fn spans(&mut self, texts: &[Text], min_score: f32) -> Result<Vec<Vec<Span>>> {
+        let labels = [&[TERM][..], &EXPLAINED_LABELS, &SYMBOL_LABELS].concat();
+        let kept = |found: &Scored| {
+            let kept = found.iter().filter(|(.., score)| *score >= min_score).cloned();
+            let label = |number: u8| labels[usize::from(number)].to_owned();
+            Vec::from_iter(kept.map(|(range, number, score)| Span {
+                range,
+                term: String::new(),
+                label: label(number),
+                score,
+            }))
+        };
+        let (mut spans, mut unread) = (vec![Vec::new(); texts.len()], Vec::new());
         for (index, text) in texts.iter().enumerate() {
             let key = self.key(text);
-            let fits = |found: &&Scored| found.iter().all(|(range, _)| text.text.get(range.clone()).is_some());
+            let fits = |found: &&Scored| {
+                found.iter().all(|(range, number, _)| {
+                    text.text.get(range.clone()).is_some() && usize::from(*number) < labels.len()
+                })
+            };
             match self.cache.get(&key).filter(fits) {
-                Some(found) => terms[index] = kept(found),
+                Some(found) => spans[index] = kept(found),
                 None => unread.push((index, key)),
             }
         }
 
-        let predictor = &self.model.predictor;
-        let scored = |span: &Span| predictor.is_term(&span.label).then_some((span.start..span.end, span.score));
+        let mut tagger = self.model.predictor.tagger(true);
+        let scored =
+            |span: Span| Some((span.range, labels.iter().position(|label| *label == span.label)? as u8, span.score));
         for chunk in unread.chunks(CHUNK) {
             let texts = Vec::from_iter(chunk.iter().map(|&(index, _)| texts[index]));
-            for ((index, key), spans) in chunk.iter().zip(pollster::block_on(predictor.tag_texts(&texts, Some(0.0)))?) {
-                let found = spans.iter().filter_map(scored).collect();
-                terms[*index] = kept(&found);
+            for ((index, key), found) in chunk.iter().zip(pollster::block_on(tagger.tag(&texts, 0.0))?) {
+                let found = tagger.for_glossary(found).into_iter().filter_map(scored).collect();
+                spans[*index] = kept(&found);
                 self.cache.insert(key.clone(), found);
                 self.uncounted.insert(key.clone());
             }
         }
-        Ok(terms)
+        Ok(spans)
     }
 
     fn key(&self, text: &Text) -> String {
@@ -150,7 +165,7 @@ impl Finder {
     }
 }
 
-/// The model behind its cache, which keeps only the places and scores of terms.
+/// The model behind its cache, which keeps only the places, labels and scores that a glossary needs.
 impl Tagger for Finder {
     type Error = Error;
 
@@ -162,8 +177,11 @@ impl Tagger for Finder {
         self.model.labels()
     }
 
-    async fn tag(&mut self, texts: &[Text<'_>], min_score: f32) -> Result<Vec<Vec<tagging::Span>>> {
-        let span = |(range, score)| tagging::Span { range, term: String::new(), label: TERM.into(), score };
-        Ok(self.terms(texts, min_score)?.into_iter().map(|terms| terms.into_iter().map(span).collect()).collect())
+    fn is_term(&self, label: &str) -> bool {
+        label == TERM
+    }
+
+    async fn tag(&mut self, texts: &[Text<'_>], min_score: f32) -> Result<Vec<Vec<Span>>> {
+        self.spans(texts, min_score)
     }
 }

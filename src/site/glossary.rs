@@ -1,5 +1,6 @@
 //! The glossary page, which can be read without its script.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use definienda_prose::glossary::Term;
@@ -21,6 +22,8 @@ pub fn html(pages: &[Page], terms: &Terms, language: &str, is_noindex: bool) -> 
         let entries: String = group.iter().map(|(term, addresses)| entry(term, addresses, pages)).collect();
         format!("<section>\n<h2 id=\"letter-{0}\">{0}</h2>\n<dl>\n{entries}</dl>\n</section>\n", initial(group[0].0))
     });
+    let symbols = symbols(pages);
+    let to_symbols = (!symbols.is_empty()).then(|| "<a href=\"#symbols\">Symbols</a>".into());
     let home = pages.first().map(|page| format!("<p class=\"home\">{}</p>\n", link(&page.url, page)));
     format!(
         r#"<!doctype html>
@@ -40,16 +43,34 @@ pub fn html(pages: &[Page], terms: &Terms, language: &str, is_noindex: bool) -> 
 <div role="search"><input type="search" aria-label="Search" placeholder="Search"> <span role="status"></span></div>
 <nav aria-label="Letters">{letters}</nav>
 </div>
-{sections}</main>
+{sections}{symbols}</main>
 </body>
 </html>
 "#,
         language = encode_double_quoted_attribute(language),
         robots = if is_noindex { "\n<meta name=\"robots\" content=\"noindex\">" } else { "" },
         home = home.unwrap_or_default(),
-        letters = letters.collect::<Vec<_>>().join(" "),
+        letters = Vec::from_iter(letters.chain(to_symbols)).join(" "),
         sections = if groups.is_empty() { "<p>No terms.</p>\n".into() } else { sections.collect::<String>() },
     )
+}
+
+/// By page, since a symbol's meaning holds for no other.
+fn symbols(pages: &[Page]) -> String {
+    let lists = String::from_iter(pages.iter().filter(|page| !page.notation.symbols.is_empty()).map(|page| {
+        let mut shown = HashSet::new();
+        let symbols = page.notation.symbols.iter().enumerate();
+        let items = symbols.filter(|(_, own)| shown.insert((&own.name.text, &own.meaning.text))).map(|(index, own)| {
+            let address = urls::relative(GLOSSARY, &format!("{}#{}", page.url, page.symbol_id(index)));
+            format!("<dt><a href=\"{address}\">{}</a></dt><dd>{}</dd>\n", own.name.html, own.meaning.html)
+        });
+        format!("<details>\n<summary>{}</summary>\n<dl>\n{}</dl>\n</details>\n", title(page), String::from_iter(items))
+    }));
+    if lists.is_empty() {
+        lists
+    } else {
+        format!("<section class=\"symbols\">\n<h2 id=\"symbols\">Symbols</h2>\n{lists}</section>\n")
+    }
 }
 
 fn initial(term: &Term) -> String {
@@ -61,7 +82,7 @@ fn initial(term: &Term) -> String {
 
 /// Its meanings, the best first, and then links to its other definitions.
 fn entry(term: &Term, addresses: &Addresses, pages: &[Page]) -> String {
-    let aliases: Vec<_> = term.aliases.iter().map(|alias| encode_text(alias)).collect();
+    let aliases: Vec<_> = term.other_names().into_iter().map(encode_text).collect();
     let aliases = if aliases.is_empty() { String::new() } else { format!(" <small>{}</small>", aliases.join(", ")) };
     let source = |index: usize| Some(link(&addresses.urls[index], &pages[term.definitions[index].page?]));
     let order = [term.best].into_iter().chain((0..term.definitions.len()).filter(|&index| index != term.best));
@@ -81,6 +102,9 @@ fn entry(term: &Term, addresses: &Addresses, pages: &[Page]) -> String {
 }
 
 fn link(url: &str, page: &Page) -> String {
-    let title = page.title_html.as_deref().map_or_else(|| encode_text(&page.title), Into::into);
-    format!("<a href=\"{}\">{title}</a>", urls::relative(GLOSSARY, url))
+    format!("<a href=\"{}\">{}</a>", urls::relative(GLOSSARY, url), title(page))
+}
+
+fn title(page: &Page) -> Cow<'_, str> {
+    page.title_html.as_deref().map_or_else(|| encode_text(&page.title), Into::into)
 }

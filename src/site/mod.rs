@@ -81,6 +81,9 @@ pub struct Summary {
     /// Those that the model had to read.
     pub new_passages: usize,
     pub terms: usize,
+    /// Of the terms, those that are only spelt out.
+    pub abbreviations: usize,
+    pub symbols: usize,
     pub definitions: usize,
     /// Of the definitions, those that the author marked or configured.
     pub authored: usize,
@@ -175,13 +178,18 @@ impl Site {
 
         let mut output = Output::begin(&self.folder, &self.plan, self.options.overwrite)?;
         let (pages, glossary) = (&survey.pages, &terms.glossary);
-        let mut usage = Usage::of(glossary);
+        let (mut usage, mut symbols) = (Usage::of(glossary), Vec::new());
         let mut notes = self.options.review.as_ref().map(|_| Notes::new(glossary, pages, &self.config.typesetter));
         for (index, page) in pages.iter().enumerate() {
             let prose = reader.reread(page)?;
             let links = glossary.uses(index, &prose);
             glossary.count(index, &links, &mut usage);
             notes.iter_mut().for_each(|notes| notes.add(index, &prose));
+            if !page.notation.symbols.is_empty() {
+                let mut json = page.notation.json(&prose);
+                (0..page.notation.symbols.len()).for_each(|at| json["symbols"][at]["id"] = page.symbol_id(at).into());
+                symbols.push((index, json.to_string()));
+            }
             // The marks of an earlier run may lead to what is now excluded, so they never stay as they are.
             if !page.hydrates && (!self.options.terms_only || page.has_marks && self.plan.has_cards()) {
                 summary.links += links.iter().filter(|link| link.is_marked).count();
@@ -193,7 +201,7 @@ impl Site {
             }
             report(Event::Progress { stage: "Writing", done: index + 1, total: pages.len() });
         }
-        self.write_own_files(&survey, &terms, &usage, &mut output)?;
+        self.write_own_files(&survey, &terms, &usage, &symbols, &mut output)?;
         for entry in survey.skipped.values().flatten() {
             self.write_unmarked(entry, &self.folder.source(entry), &mut output)?;
         }
@@ -219,6 +227,8 @@ impl Site {
             skipped: survey.skipped.iter().map(|(&reason, entries)| (reason, names(entries))).collect(),
             leftovers: self.plan.leftovers.iter().map(|entry| entry.name.clone()).collect(),
             terms: terms.list.len(),
+            abbreviations: glossary.terms.iter().filter(|term| term.is_abbreviation()).count(),
+            symbols: pages.iter().map(|page| page.notation.symbols.len()).sum(),
             definitions: definitions().count(),
             authored: definitions().filter(|ranked| ranked.definition.evidence.origin.is_authored()).count(),
             everyday: glossary
@@ -256,10 +266,17 @@ impl Site {
         Ok(())
     }
 
-    fn write_own_files(&self, survey: &Survey, terms: &Terms, usage: &[Usage], output: &mut Output) -> Result<()> {
+    fn write_own_files(
+        &self,
+        survey: &Survey,
+        terms: &Terms,
+        usage: &[Usage],
+        symbols: &[(usize, String)],
+        output: &mut Output,
+    ) -> Result<()> {
         let json = catalog::json(&survey.pages, terms, usage);
         let mut write = |name, content: &str| output.write(&Entry::named(name), content, None);
-        write(CATALOG, &json)?;
+        write(CATALOG, &catalog::with_symbols(&json, symbols))?;
         write(GLOSSARY_STYLE, include_str!("glossary.css"))?;
         write(GLOSSARY_SCRIPT, include_str!("../../assets/glossary.js"))?;
         write(GLOSSARY, &glossary::html(&survey.pages, terms, &self.config.language, survey.is_noindex))?;

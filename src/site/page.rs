@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use definienda_prose::glossary::Definition;
+use definienda_prose::symbols::Notation;
 
 use super::addresses::LinkStyle;
 use super::folder::Entry;
@@ -38,10 +39,11 @@ pub struct Page {
     pub hydrates: bool,
     /// Whether an earlier run marked it.
     pub has_marks: bool,
-    /// Those of its ids that could clash with a term's.
+    /// Those of its ids that could clash with a term's or a symbol's.
     pub ids: HashSet<String>,
     /// Every candidate, at any score.
     pub definitions: Vec<Definition>,
+    pub notation: Notation,
     /// The index of each definition whose heading is a link, and that link.
     pub teasers: Vec<(usize, String)>,
     /// Its sentences that the configuration may be quoting, until the best of all pages are known.
@@ -51,6 +53,14 @@ pub struct Page {
 }
 
 impl Page {
+    pub fn symbol_id(&self, index: usize) -> String {
+        let mut id = format!("symbol-{}", index + 1);
+        while self.ids.contains(&id) {
+            id.push('_');
+        }
+        id
+    }
+
     pub fn route(&self) -> &str {
         urls::route(&self.entry.name)
     }

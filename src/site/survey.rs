@@ -111,7 +111,7 @@ impl<'a> Survey<'a> {
     ) -> Result<()> {
         let found = finder.find(prose, is_trusted).map_err(|error| error.at(&page.entry.name))?;
         self.spread.add(prose);
-        let page = definitions::survey(page, prose, &found, scope.config);
+        let page = definitions::survey(page, prose, &found, finder.min_score(), scope.config);
         self.pages.push(Page { matches: scope.quotes.matches(&page, prose), ..page });
         Ok(())
     }

@@ -66,6 +66,19 @@ pub struct Reading {
     pub windows: Vec<Window>,
 }
 
+impl Reading {
+    /// Where some words lie in the passage.
+    pub fn range_of(&self, words: &Range<usize>) -> Range<usize> {
+        self.words[words.start].start..self.words[words.end - 1].end
+    }
+
+    /// The words that a range of the passage touches.
+    pub fn words_in(&self, range: &Range<usize>) -> Range<usize> {
+        let first = self.words.partition_point(|word| word.end <= range.start);
+        first..self.words.partition_point(|word| word.start < range.end).max(first)
+    }
+}
+
 /// Where each word lies, and the pieces of each.
 type Words = (Vec<Range<usize>>, Vec<Vec<u32>>);
 

@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::Path;
 
 use super::Recipe;
-use super::heads::random_parameters;
+use super::heads::{keeping_variance, random_parameters};
 use crate::bundle::{Architecture, Bundle, Spec, Stored};
 use crate::corpus::{Passage, check_signature};
 use crate::error::{Error, Result};
@@ -54,10 +54,7 @@ pub fn new(recipe: &Recipe, train: &[Passage], note: &mut dyn FnMut(String)) -> 
     let width = vectors.values().next().map_or(VECTOR_SIZE, Vec::len).next_multiple_of(4);
     let spec = spec(recipe, pieces.len(), width);
     spec.check()?;
-    // No layer norm evens things out, so each layer must keep the variance of what it is given.
-    let spread = |Parameter { role, shape, .. }: &Parameter| {
-        if *role == Role::WordTable { VECTOR_SPREAD } else { (3.0 / shape[1] as f32).sqrt() }
-    };
+    let spread = |own: &Parameter| if own.role == Role::WordTable { VECTOR_SPREAD } else { keeping_variance(own) };
     let mut weights = BTreeMap::from_iter(random_parameters(spec.encoder.parameters(), recipe.seed, spread));
     if let Some(Stored::Float(table)) = weights.get_mut(WORD_EMBEDDINGS) {
         for (row, piece) in table.values.chunks_exact_mut(width).zip(&pieces) {
@@ -95,6 +92,7 @@ fn spec(recipe: &Recipe, vocab_size: usize, vector_size: usize) -> Spec {
             token_types: 1,
             layer_norm_epsilon: 1e-12,
         },
+        side_heads: BTreeMap::new(),
         bits: 32,
         from_4_bits: false,
     }

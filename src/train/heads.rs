@@ -26,6 +26,11 @@ pub fn new_parameters(parameters: Vec<Parameter>, seed: u64) -> impl Iterator<It
     random_parameters(parameters, seed, |_| SPREAD)
 }
 
+/// The spread for a layer that no layer norm evens out.
+pub fn keeping_variance(Parameter { shape: [_, inputs], .. }: &Parameter) -> f32 {
+    (3.0 / *inputs as f32).sqrt()
+}
+
 /// Gains of 1, biases and transitions of 0, and matrices whose values lie within their `spread`.
 pub fn random_parameters(
     parameters: Vec<Parameter>,

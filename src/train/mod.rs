@@ -17,6 +17,7 @@ mod relate;
 mod results;
 mod run;
 mod schedule;
+mod side;
 mod sources;
 mod splits;
 mod summary;
@@ -76,12 +77,8 @@ trait Task {
     fn assess(&self, model: Bundle, sets: &[&[Passage]], device: &ResolvedDevice) -> Result<Vec<Assessment>> {
         let predictor = pollster::block_on(Predictor::load(model, device))?;
         let bundle::Spec { task, min_score, .. } = predictor.spec;
-        let assess = |gold: &&[Passage]| {
-            let predicted = evaluate::predict(gold, &predictor)?;
-            let rows = evaluate::rows(task, gold, &predicted, min_score);
-            let mistakes = (task == bundle::Task::Tag).then(|| worst_mistakes(gold, &predicted));
-            Ok(Assessment { score: rows[0].figures.f1, rows, mistakes })
-        };
+        let assess =
+            |gold: &&[Passage]| Ok(Assessment::new(task, gold, &evaluate::predict(gold, &predictor)?, min_score));
         sets.iter().map(assess).collect()
     }
 }
@@ -100,6 +97,14 @@ struct Assessment {
     rows: Vec<Row>,
     /// As HTML.
     mistakes: Option<String>,
+}
+
+impl Assessment {
+    fn new(task: bundle::Task, gold: &[Passage], predicted: &[Passage], min_score: f32) -> Self {
+        let rows = evaluate::rows(task, gold, predicted, min_score);
+        let mistakes = (task == bundle::Task::Tag).then(|| worst_mistakes(gold, predicted));
+        Self { score: rows[0].figures.f1, rows, mistakes }
+    }
 }
 
 /// What a run tells its user.
@@ -146,7 +151,12 @@ fn train_unguarded(recipe: &Recipe, context: RunContext, report: &mut dyn FnMut(
         true => bilstm::new(recipe, &splits.train, &mut note)?,
         false => Bundle::find(&recipe.base)?,
     };
-    let mut model = set_up(base, recipe, teacher.as_ref())?;
+    if recipe.tag.side_head.is_none() && recipe.task == bundle::Task::Tag && !base.spec.side_heads.is_empty() {
+        note(
+            "the base's side heads fit only its own weights, so they are left out; --side-head trains new ones".into(),
+        );
+    }
+    let mut model = if recipe.tag.side_head.is_some() { base } else { set_up(base, recipe, teacher.as_ref())? };
     let mut overview = overview::describe(&splits, &model.reader()?, recipe)?;
     note(overview.clone());
     let note = &mut |line: String| {
@@ -157,6 +167,9 @@ fn train_unguarded(recipe: &Recipe, context: RunContext, report: &mut dyn FnMut(
         ($task:expr) => {
             run::Run { task: &$task?, recipe, splits: &splits, overview: &overview, context }.complete(model, report)
         };
+    }
+    if let Some(side) = recipe.tag.side_head {
+        return run!(side::SideLearning::new(&mut model, side, &splits, recipe, context.device));
     }
     match recipe.task {
         bundle::Task::Tag | bundle::Task::Keyphrases => {
@@ -170,6 +183,7 @@ fn train_unguarded(recipe: &Recipe, context: RunContext, report: &mut dyn FnMut(
 
 /// The base, cut and set up as the recipe says. It keeps its head if that is for the same task.
 fn set_up(mut model: Bundle, recipe: &Recipe, teacher: Option<&Teacher>) -> Result<Bundle> {
+    model.drop_side_heads();
     let spec = &mut model.spec;
     let layers = recipe.layers.unwrap_or(spec.encoder.layers);
     let (base, has) = (recipe.base.display(), spec.encoder.layers);

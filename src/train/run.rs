@@ -29,8 +29,9 @@ pub struct Run<'a, T> {
 impl<T: Task> Run<'_, T> {
     pub fn complete(&self, mut model: Bundle, report: &mut dyn FnMut(Event)) -> Result<()> {
         let RunContext { out, start, device, .. } = self.context;
-        let mut weights: Matrices =
-            std::mem::take(&mut model.weights).into_iter().map(|(name, stored)| (name, stored.into_floats())).collect();
+        let trained = self.recipe.tag.side_head.map_or(String::new(), |side| side.part(""));
+        let weights = model.weights.extract_if(.., |name, _| name.starts_with(&trained));
+        let mut weights: Matrices = weights.map(|(name, stored)| (name, stored.into_floats())).collect();
         let (mut record, state) = Record::new(self.fingerprint(&weights)?, T::METRIC).open(out, start)?;
         if start == Start::Resume {
             report(Event::Note(if record.finished {
@@ -89,7 +90,7 @@ impl<T: Task> Run<'_, T> {
                 if self.recipe.tunes_thresholds() {
                     thresholds::tune(&mut model, self.recipe.thresholds, &self.splits.dev, self.context.device)?;
                 }
-                if model.spec.calibration.is_some() {
+                if model.spec.calibration.is_some() && self.recipe.tag.side_head.is_none() {
                     report(Event::Note(thresholds::recalibrate(&mut model, &self.splits.dev, self.context.device)?));
                 }
                 let Scoring { loss, score, .. } = self.score(model.clone(), record)?;
@@ -164,8 +165,8 @@ impl<T: Task> Run<'_, T> {
 }
 
 fn with(model: &Bundle, weights: Matrices) -> Bundle {
-    Bundle {
-        weights: weights.into_iter().map(|(name, matrix)| (name, Stored::Float(matrix))).collect(),
-        ..model.clone()
-    }
+    let mut model = model.clone();
+    model.weights.extend(weights.into_iter().map(|(name, matrix)| (name, Stored::Float(matrix))));
+    model.pack_side_heads();
+    model
 }

@@ -1,6 +1,7 @@
 //! The task of labelling spans: a BIO tag for each word, from a corpus, a teacher or both.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
@@ -176,7 +177,7 @@ impl Task for Tagging {
 }
 
 /// Documents are learnt from as they will be read: by their prose.
-fn as_read(passages: &[Passage], recipe: &Recipe) -> Result<Vec<Passage>> {
+pub fn as_read(passages: &[Passage], recipe: &Recipe) -> Result<Vec<Passage>> {
     let read = |passage: &Passage| match recipe.task {
         bundle::Task::Keyphrases => Ok(vec![passage.in_prose()?.into_owned()]),
         _ => passage.in_blocks(),
@@ -272,9 +273,8 @@ const LEFT_OUT: &str = "left out, as they hold no word or share one with another
 const WIDENED: &str = "learnt as whole words, though they start or end inside one";
 
 /// Tags the words that a span touches, and tells how that falls short of the span, if it does.
-fn mark(tags: &mut [usize], reading: &Reading, span: &Span, label: usize) -> Option<&'static str> {
-    let first = reading.words.partition_point(|word| word.end <= span.start);
-    let end = reading.words.partition_point(|word| word.start < span.end);
+pub fn mark(tags: &mut [usize], reading: &Reading, span: &Span, label: usize) -> Option<&'static str> {
+    let Range { start: first, end } = reading.words_in(&(span.start..span.end));
     let tags = &mut tags[first..end];
     if tags.is_empty() || tags.iter().any(|&tag| tag != crf::OUTSIDE) {
         return Some(LEFT_OUT);
@@ -285,7 +285,7 @@ fn mark(tags: &mut [usize], reading: &Reading, span: &Span, label: usize) -> Opt
 }
 
 /// A window's tags. Where it opens inside a span, the rest of that begins anew, to be a legal path.
-fn within(tags: &[usize], window: &Window) -> Vec<usize> {
+pub fn within(tags: &[usize], window: &Window) -> Vec<usize> {
     let mut tags = tags[window.words.clone()].to_vec();
     if !crf::is_legal(crf::OUTSIDE, tags[0]) {
         tags[0] -= 1;

@@ -77,11 +77,11 @@ impl Predictor {
         self.0.spec.finds_defined_terms()
     }
 
-    pub fn tag(&self, texts: Vec<String>, emphasis: String, min_score: Option<f32>) -> Promise {
+    pub fn tag(&self, texts: Vec<String>, emphasis: String, min_score: Option<f32>, with_sides: bool) -> Promise {
         self.promise(async move |predictor| {
             let emphases = emphases(&texts, &emphasis)?;
             let styled = texts.iter().zip(&emphases).map(|(text, ranges)| Text { text, emphasis: ranges.as_deref() });
-            let found = predictor.tag_texts(&Vec::from_iter(styled), min_score).await?;
+            let found = predictor.tag_with(&Vec::from_iter(styled), min_score, with_sides).await?;
             Ok(Vec::from_iter(texts.iter().zip(found).map(|(text, spans)| locate(text, spans))))
         })
     }

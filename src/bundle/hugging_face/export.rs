@@ -41,12 +41,13 @@ impl Bundle {
     }
 
     /// The folder must be locked. While its files are replaced it has no config, so it is never a mix of two models.
-    pub fn export(self, folder: &Path) -> Result<()> {
+    pub fn export(mut self, folder: &Path) -> Result<()> {
         if !matches!(self.spec.task, Task::Tag | Task::Mlm) || self.spec.encoder.kind != EncoderKind::Bert {
             return Err(Error::usage(
                 "transformers has no class for this model: only BERT's for `tag` and `mlm` are exported",
             ));
         }
+        self.drop_side_heads();
         files::replace_together(folder, &FILES, |aside| self.write_checkpoint(aside))
     }
 

@@ -54,6 +54,7 @@ pub fn import(folder: &Path) -> Result<Bundle> {
         tokenizer,
         architecture: config.architecture,
         encoder: config.encoder.clone(),
+        side_heads: Default::default(),
         bits: 32,
         from_4_bits: false,
     };

@@ -9,11 +9,11 @@ use std::mem;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use definienda_prose::labels::TERM;
 use definienda_prose::read::latex;
 
 use super::documents::{Documents, missing_files};
 use super::input::{Input, files_in, has_extension, place};
-use super::labels::TERM;
 use super::passage::field;
 use super::{Format, Passage};
 use crate::document::Span;

@@ -18,7 +18,7 @@ use super::input::place;
 use super::passage::{Passages, listed};
 use crate::error::{Error, Result};
 use layout::Layout;
-pub use passage_rows::{as_text, is_reserved};
+pub use passage_rows::is_reserved;
 use rows::{NO_SEPARATOR, Row, check_quotes, is_blank, rows};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";

@@ -1,5 +1,7 @@
 //! A table with a passage a row, and perhaps its terms or a label for each of its words.
 
+use definienda_prose::spreadsheet::as_written;
+
 use csv::StringRecord;
 
 use super::header::Header;
@@ -77,18 +79,4 @@ impl PassageColumns {
 /// Whether a column of this name would be taken for the text or its labels.
 pub fn is_reserved(name: &str) -> bool {
     [TEXT, LABELS, &[TERMS]].concat().contains(&key(name).as_str())
-}
-
-/// A cell that a spreadsheet shows and does not run.
-pub fn as_text(cell: &str) -> String {
-    if is_like_formula(cell) { format!("'{cell}") } else { cell.to_owned() }
-}
-
-/// Undoes [`as_text`].
-fn as_written(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| is_like_formula(rest)).unwrap_or(cell)
-}
-
-fn is_like_formula(cell: &str) -> bool {
-    cell.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
 }

@@ -2,6 +2,7 @@
 
 pub mod brat;
 mod earlier;
+pub mod glossary;
 pub mod html;
 pub mod jsonl;
 mod room;

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use definienda_prose::slices::range_of;
 
+use definienda_prose::spreadsheet::as_text;
+
 use super::words;
 use crate::corpus::columns::key;
 use crate::corpus::passage::EMPHASIS;
-use crate::corpus::table::{as_text, is_reserved};
+use crate::corpus::table::is_reserved;
 use crate::corpus::{Passage, terms};
 
 pub fn file(passages: &[Passage], separator: u8) -> String {

@@ -226,6 +226,7 @@ fn candidates<'a>(term: &'a Term, own: &'a TermNotes, notes: &'a Notes, choices:
         let (origin, score) = match definition.evidence.origin {
             _ if definition.is_added => ("config", score),
             Origin::Config => ("mention", score),
+            Origin::Abbreviation => ("abbreviation", score),
             origin if origin.is_authored() => ("author", score),
             // The ranking gives 1 to whatever is chosen.
             _ if definition.is_chosen => ("model", definition.evidence.score),

@@ -34,7 +34,18 @@ impl Recipe {
                 "a threshold for each label, `at_least_one` and `most_frequent` are for the task classify",
             ),
             (
-                (self.bilstm.word_vectors.is_some() || self.bilstm.hidden_size.is_some())
+                self.tag.side_head.is_some()
+                    && (self.task != Task::Tag
+                        || is_taught
+                        || self.head.is_some()
+                        || self.text_rules.is_some()
+                        || self.window.or(self.intermediate_size).or(self.freeze_layers).is_some()
+                        || self.min_score.is_some()),
+                "a `side_head` leaves its base as it is: it has no other task, teacher, head, rules, size or threshold",
+            ),
+            (
+                (self.bilstm.word_vectors.is_some()
+                    || self.bilstm.hidden_size.is_some() && self.tag.side_head.is_none())
                     && ![&self.base].into_iter().chain(&self.sweep.base).any(|base| base == Path::new(bilstm::NAME)),
                 "`word_vectors` and `hidden_size` are for the base bilstm",
             ),

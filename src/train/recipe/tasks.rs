@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::Side;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TagRecipe {
@@ -17,6 +19,7 @@ pub struct TagRecipe {
     pub raw: Vec<PathBuf>,
     #[serde(deserialize_with = "super::one_or_more")]
     pub labels_only: Vec<PathBuf>,
+    pub side_head: Option<Side>,
 }
 
 impl Default for TagRecipe {
@@ -29,6 +32,7 @@ impl Default for TagRecipe {
             teacher_weight: 0.5,
             raw: Vec::new(),
             labels_only: Vec::new(),
+            side_head: None,
         }
     }
 }

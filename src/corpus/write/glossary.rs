@@ -1,0 +1,59 @@
+//! A passage with its glossary, as a row of JSON Lines.
+
+use definienda_prose::document::Document;
+use definienda_prose::glossary::Entry;
+use serde::Serialize;
+
+use super::jsonl;
+use super::spans::code_points;
+use crate::corpus::{Passage, field};
+use crate::document::Span;
+
+const FIELD: &str = "glossary";
+
+#[derive(Serialize)]
+struct WrittenEntry<'a> {
+    kind: &'a str,
+    term: &'a str,
+    meaning: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    abbreviation: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    definition: Option<&'a str>,
+    /// In a project: the one that `start` and `end` count in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    start: usize,
+    end: usize,
+    score: f32,
+    uses: usize,
+}
+
+pub fn row(mut passage: Passage, document: &Document, entries: &[Entry]) -> String {
+    let mut spans = vec![Vec::new(); document.files.len()];
+    for Entry { place: (file, range), .. } in entries {
+        spans[*file].push(Span::new(&document.files[*file].source, range.clone(), "", 1.0));
+    }
+    let ranges = document.files.iter().zip(spans).map(|(file, spans)| code_points(&file.source, &spans).into_iter());
+    let mut ranges = Vec::from_iter(ranges);
+    let written = entries.iter().map(|entry| {
+        let (file, range) = (entry.place.0, ranges[entry.place.0].next().expect("each entry has one"));
+        WrittenEntry {
+            kind: entry.kind.name(),
+            term: &entry.term,
+            meaning: &entry.meaning,
+            abbreviation: entry.abbreviation.as_deref(),
+            definition: entry.definition.as_deref(),
+            file: (document.files.len() > 1).then(|| passage.place_of(&document.files[file])),
+            start: range.start,
+            end: range.end,
+            score: entry.score,
+            uses: entry.uses.len(),
+        }
+    });
+    let glossary = field(&Vec::from_iter(written));
+    passage.fields.retain(|name, _| !name.eq_ignore_ascii_case(FIELD));
+    passage.fields.insert(FIELD.into(), glossary);
+    passage.record_syntax();
+    jsonl::corpus_row(&passage)
+}
