@@ -177,6 +177,7 @@ package: $(RUNTIMES:%=$(BINDINGS)/%.js) $(PROSE_BUILDS:%=$(BINDINGS)/%.js)
 	$(BUNDLE) pkg/src/widget/live-main.ts --outfile=pkg/dist/live.js $(FOR_PAGES) \
 		--alias:definienda=./index.js --external:./index.js \
 		--define:WASM_BYTES="{\"cpu\":$$(wc -c <$(BINDINGS)/cpu_bg.wasm),\"webgpu\":$$(wc -c <$(BINDINGS)/webgpu_bg.wasm),\"prose\":$$(wc -c <$(BINDINGS)/prose_bg.wasm)}"
+	$(BUNDLE) pkg/src/widget/symbols-main.ts --outfile=pkg/dist/symbols.js $(FOR_PAGES)
 	for runtime in $(RUNTIMES); do \
 		$(BUNDLE) pkg/src/worker/main.ts --outfile=pkg/dist/worker-$$runtime.js \
 			--alias:definienda-wasm=./$(BINDINGS)/$$runtime.js && \

@@ -14,9 +14,13 @@ const styleSheetsAsText = {
 
 export default {
   input: "pkg/src/widget/main.ts",
-  external: ["definienda-live"],
+  external: ["definienda-live", "definienda-symbols"],
   plugins: [styleSheetsAsText],
   transform: { target: "es2022" },
   optimization: { inlineConst: true },
-  output: { file: "pkg/dist/widget.js", minify: true, paths: { "definienda-live": "./live.js" } },
+  output: {
+    file: "pkg/dist/widget.js",
+    minify: true,
+    paths: { "definienda-live": "./live.js", "definienda-symbols": "./symbols.js" },
+  },
 };

@@ -29,6 +29,12 @@ Fix a prime $p$. The $p$-adic valuation of a nonzero integer $n$ is the largest 
 The rationals whose $p$-adic valuation is not negative form a local ring.`,
   },
   {
+    name: "Notation",
+    text: String.raw`Let $L$ denote the loss of a model. We minimize it by stochastic gradient descent (SGD), which takes the step $w - \eta \nabla L(w)$, where $\eta$ is the learning rate. A pass over all of the training data is called an epoch.
+
+SGD may diverge if $\eta$ is too large, so we halve $\eta$ after each epoch in which $L$ has grown.`,
+  },
+  {
     name: "Computing",
     text:
       "A schedule is serializable if it has the same effect as running its transactions one " +

@@ -6,13 +6,19 @@ import type { Draft } from "./editor.js";
 export type Mark = Omit<Span, "term">;
 
 export interface Item {
+  kind?: GlossaryEntry["kind"];
   text: string;
   score: number;
   /** Shown beside it, where the model has several. */
   label?: string;
   /** Of its mark, if it has one. */
   start?: number;
+  end?: number;
   meaning?: string;
+  /** Of a term. */
+  abbreviation?: string;
+  /** Of an abbreviation's long form. */
+  definition?: string;
   uses?: readonly (readonly [number, number])[];
 }
 
@@ -23,12 +29,23 @@ export interface Findings {
   /** What one of the items is called. */
   noun: string;
   items: Item[];
+  abbreviations: Item[];
+  symbols: Item[];
+  /** All three kinds, for saving. */
+  glossary?: GlossaryEntry[];
   /** What came closest of the rest. */
   doubted: Item[];
   isLabelled: boolean;
 }
 
-const NOTHING = { marks: [], relations: [], doubted: [], isLabelled: false };
+const NOTHING = {
+  marks: [],
+  relations: [],
+  abbreviations: [],
+  symbols: [],
+  doubted: [],
+  isLabelled: false,
+};
 const MOST_DOUBTED = 12;
 
 interface Asking {
@@ -92,35 +109,40 @@ async function tag(
       onProgress(done / total, asFound);
     },
   });
+  const findings = findsTerms ? { ...asFound(), ...chosen(text, entries, spans) } : asFound();
   // Near misses are of plain text, and would come from a source's comments too.
-  if (spans.length === 0 && entries.length === 0 && from === "text") {
-    return { ...asFound(), doubted: unlinked(await model.nearMisses(text, { signal })) };
+  if (spans.length === 0 && findings.items.length === 0 && from === "text") {
+    findings.doubted = unlinked(await model.nearMisses(text, { signal }));
   }
-  return findsTerms ? { ...asFound(), ...chosen(text, entries, spans) } : asFound();
+  return findings;
 }
 
-/** A glossary's terms, marked wherever the model found them defined. Its other finds are doubted. */
-function chosen(text: string, entries: GlossaryEntry[], spans: Span[]) {
+/** A glossary, with its terms marked wherever the model found them defined. Other finds are doubted. */
+function chosen(text: string, glossary: GlossaryEntry[], spans: Span[]) {
+  const entries = glossary.filter(({ kind }) => kind !== "symbol");
   const starts = new Set(entries.map(({ start }) => start));
-  const names = new Set(entries.map(({ term }) => term.toLowerCase()));
+  const names = new Set(
+    entries.map(({ term, meaning, definition }) => (definition ? meaning : term).toLowerCase()),
+  );
   const uses = new Set(entries.flatMap(({ useRanges }) => useRanges.map(([start]) => start)));
   const others = spans.filter(({ start }) => !starts.has(start));
   const isKnown = ({ term, start }: Span) => names.has(term.toLowerCase()) || uses.has(start);
   const found = new Set(spans.map(({ start }) => start));
-  const marks = entries.map(({ start, end, score }) => {
+  const ofKind = (wanted: GlossaryEntry["kind"]) => glossary.filter(({ kind }) => kind === wanted);
+  const marks = ofKind("term").map(({ start, end, score }) => {
     return { start, end, score, text: text.slice(start, end), label: "TERM" };
+  });
+  const asItem = (entry: GlossaryEntry): Item => ({
+    ...entry,
+    text: entry.term,
+    uses: entry.useRanges.filter(([at]) => entry.kind === "symbol" || !found.has(at)),
   });
   return {
     marks: [...marks, ...others.filter(isKnown)],
-    items: entries.map(({ term, score, start, meaning, useRanges }) => {
-      return {
-        text: term,
-        score,
-        start,
-        meaning,
-        uses: useRanges.filter(([at]) => !found.has(at)),
-      };
-    }),
+    items: ofKind("term").map(asItem),
+    abbreviations: ofKind("abbreviation").map(asItem),
+    symbols: ofKind("symbol").map(asItem),
+    glossary,
     doubted: unlinked(others.filter((span) => !isKnown(span))),
   };
 }
@@ -148,7 +170,7 @@ async function relate(
     label,
     score,
   }));
-  return { marks: spans, relations, noun: "relation", items, doubted: [], isLabelled: true };
+  return { ...NOTHING, marks: spans, relations, noun: "relation", items, isLabelled: true };
 }
 
 /** Each term once for each label, in order of first appearance and with its best score. */

@@ -5,6 +5,7 @@ import { EXAMPLES } from "./examples.js";
 import { chooseModel, shippedButtons } from "./models.js";
 import { cancel, read } from "./reading.js";
 import { bringResultIntoView, copyTerms } from "./result.js";
+import { save } from "./saving.js";
 
 const exampleButtons = EXAMPLES.map((example) => {
   const button = page.examples.appendChild(create("button", example.name));
@@ -64,6 +65,7 @@ for (const [name, button] of [...shippedButtons, ["default", page.backToDefault]
 page.syntax.addEventListener("change", () => void read());
 page.retry.addEventListener("click", () => void read());
 page.copy.addEventListener("click", () => void copyTerms());
+page.save.addEventListener("click", () => void save());
 page.benchmark.addEventListener("click", () => void toggleBenchmark());
 page.copyFigures.addEventListener("click", () => void copyFigures());
 

@@ -1,13 +1,16 @@
 // A caller's source on its way through Rust's readers and the model.
 
 import { DefiniendaError } from "./errors.js";
-import { divide, lengthOf, type Part, type Passage } from "./passages.js";
+import { divide, lengthOf, type Part, type Passage, wellFormed } from "./passages.js";
 import { type Answer, type Job, keyOf, Prose, type Settings, type Tag } from "./prose.js";
 import { locateProse, locateReaders } from "./runtime.js";
 import type { GlossaryEntry, GlossaryOptions, Span } from "./types.js";
 
 /** Characters between two reports of progress: enough to keep several workers busy. */
 const BATCH_LENGTH = 8000;
+
+/** The fields of an entry that go into a file. */
+const WRITTEN = ["kind", "term", "meaning", "abbreviation", "definition"];
 
 type SourceJob = Job<Omit<Span, "text">, GlossaryEntry>;
 
@@ -35,6 +38,21 @@ export class Documents {
     });
   }
 
+  async format(entries: unknown, format: unknown): Promise<string> {
+    if (!Array.isArray(entries) || !entries.every(isEntry)) {
+      throw new DefiniendaError("input", "entries must be an array as glossary gives it");
+    }
+    const written = entries.map((entry) =>
+      Object.fromEntries(
+        WRITTEN.map((name) => [
+          name,
+          typeof entry[name] === "string" ? wellFormed(entry[name]) : null,
+        ]),
+      ),
+    );
+    return this.#readers.export(JSON.stringify(written), String(format));
+  }
+
   dispose(): void {
     this.#prose.dispose();
     this.#readers.dispose();
@@ -53,6 +71,11 @@ export class Documents {
     const prose = from === "text" ? this.#prose : this.#readers;
     return prose.withJob(["Source", text, from, JSON.stringify(emphasis ?? null)], settings, work);
   }
+}
+
+function isEntry(entry: unknown): entry is Record<string, unknown> {
+  const { term, meaning } = Object(entry) as Record<string, unknown>;
+  return typeof term === "string" && typeof meaning === "string";
 }
 
 async function read(job: SourceJob, source: Passage, from: unknown, reading: Reading) {

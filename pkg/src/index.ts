@@ -5,6 +5,7 @@ export type {
   Emphasis,
   Entity,
   GlossaryEntry,
+  GlossaryFormat,
   GlossaryOptions,
   Keyphrase,
   Label,

@@ -8,13 +8,14 @@ import { locateManifest } from "./manifest.js";
 import { packaged } from "./packaged.js";
 import { checkPassages, checkText, cut, type Part, type Passage, reassemble } from "./passages.js";
 import { Pool } from "./pool.js";
-import { settingsOf } from "./prose.js";
+import { type GlossaryModel, settingsOf, type Tag } from "./prose.js";
 import type { Found, ModelInfo, ModelSource } from "./protocol.js";
 import { Runner } from "./runner.js";
 import type {
   Device,
   Entity,
   GlossaryEntry,
+  GlossaryFormat,
   GlossaryOptions,
   Keyphrase,
   Label,
@@ -58,7 +59,7 @@ function isFileList(model: unknown): model is readonly File[] {
   return Array.isArray(model) && model.every((file) => file instanceof File);
 }
 
-class WorkerModel implements Model {
+class WorkerModel implements GlossaryModel {
   readonly task: string;
   readonly labels: readonly string[];
   readonly entityLabels: readonly string[];
@@ -110,15 +111,26 @@ class WorkerModel implements Model {
     const { from, emphasis, minScore, signal } = options;
     checkMinScore(minScore);
     const [passage = { text: "" }] = checkPassages([source], [emphasis]);
-    const entries = this.#documents.glossary(passage, from ?? "text", this.#reading(options));
+    const entries = this.#documents.glossary(passage, from ?? "text", this.#reading(options, true));
     return unlessAborted(entries, signal);
   }
 
-  async #tagTexts(passages: Passage[], { minScore, signal }: TagOptions): Promise<Span[][]> {
+  formatGlossary(entries: readonly GlossaryEntry[], format: GlossaryFormat): Promise<string> {
+    return this.#documents.format(entries, format);
+  }
+
+  readonly tagForGlossary: Tag = (inputs) => this.#tagTexts(inputs, { minScore: 0 }, true);
+
+  async #tagTexts(
+    passages: Passage[],
+    { minScore, signal }: TagOptions,
+    withSides = false,
+  ): Promise<Span[][]> {
     const parts = passages.flatMap(this.#cut);
     const send = (runner: Runner, share: readonly Passage[]) => {
       const emphasisJson = JSON.stringify(share.map(({ emphasis }) => emphasis));
-      return runner.run({ method: "tag", texts: textsOf(share), emphasisJson, minScore }, signal);
+      const texts = textsOf(share);
+      return runner.run({ method: "tag", texts, emphasisJson, minScore, withSides }, signal);
     };
     return reassemble(parts, await this.#pool.share(parts, send, signal), passages.length);
   }
@@ -126,10 +138,10 @@ class WorkerModel implements Model {
   readonly #cut = (passage: Passage, index: number): Part[] =>
     this.#readsByParagraph ? cut(passage, index) : [{ ...passage, index, offset: 0 }];
 
-  #reading({ minScore, signal, onProgress }: GlossaryOptions): Reading {
+  #reading({ minScore, signal, onProgress }: GlossaryOptions, withSides = false): Reading {
     return {
       settings: settingsOf(this.#manifest, minScore),
-      tag: (inputs) => this.#tagTexts(inputs, { minScore: 0, signal }),
+      tag: (inputs) => this.#tagTexts(inputs, { minScore: 0, signal }, withSides),
       cut: this.#cut,
       onProgress,
     };

@@ -97,3 +97,8 @@ export function divide<T extends Passage>(texts: readonly T[], most: number): T[
 export function lengthOf(texts: readonly Passage[]): number {
   return texts.reduce((sum, { text }) => sum + text.length, 0);
 }
+
+/** Rust takes no lone surrogate. Its replacement is as long. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Cs}/gu, "\ufffd");
+}

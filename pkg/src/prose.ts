@@ -6,7 +6,7 @@ import { packaged } from "./packaged.js";
 import type { Passage } from "./passages.js";
 import type { ProseRequest } from "./protocol.js";
 import type { Runtime } from "./runtime.js";
-import type { Span } from "./types.js";
+import type { Model, Span } from "./types.js";
 
 /** What Rust needs to know of a model. */
 export interface Settings {
@@ -34,6 +34,12 @@ export type Answer = [input: number, spans: Span[]];
 
 /** Gives spans at any score, since the rest of a document may speak for one. */
 export type Tag = (inputs: Input[]) => Promise<Span[][]>;
+
+/** What `load` gives, with the part that only the widget uses. */
+export interface GlossaryModel extends Model {
+  /** Also gives the spans of the side heads, from which Rust makes symbols. */
+  readonly tagForGlossary: Tag;
+}
 
 type Send = <T>(call: ProseRequest["call"], ...args: string[]) => Promise<T>;
 
@@ -66,6 +72,11 @@ export class Prose {
   /** Those whose matches a page's job must be given. */
   async selectors(): Promise<string[]> {
     return this.#channel()("selectors");
+  }
+
+  /** The text of a glossary's file. Only readers.wasm writes them. */
+  async export(entriesJson: string, format: string): Promise<string> {
+    return this.#channel()("_export", entriesJson, format);
   }
 
   /** `Found` is what the job gives for answers, and `Glossary` what it gives in the end. */
@@ -128,5 +139,10 @@ export class Job<Found, Glossary> {
 
   glossary(): Promise<Glossary[]> {
     return this.#send("glossary");
+  }
+
+  /** Of a page. */
+  notation<Notation>(): Promise<Notation> {
+    return this.#send("notation");
   }
 }

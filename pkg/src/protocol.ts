@@ -39,8 +39,26 @@ export interface ProseRequest {
   method: "prose";
   wasmUrl: string;
   job: number;
-  call: "selectors" | "Page" | "Source" | "ask" | "learn" | "glossary" | "free";
+  call:
+    | "selectors"
+    | "_export"
+    | "Page"
+    | "Source"
+    | "ask"
+    | "learn"
+    | "glossary"
+    | "notation"
+    | "free";
   args: string[];
+}
+
+interface TagRequest {
+  method: "tag";
+  texts: readonly string[];
+  emphasisJson: string;
+  minScore?: number;
+  /** Whether each text's spans are followed by those of the side heads, which only Rust reads. */
+  withSides?: boolean;
 }
 
 /** What each other method that takes many texts finds in one. */
@@ -52,7 +70,7 @@ export interface Found {
 export type Request =
   | LoadRequest
   | ProseRequest
-  | { method: "tag"; texts: readonly string[]; emphasisJson: string; minScore?: number }
+  | TagRequest
   | { method: keyof Found; texts: readonly string[]; minScore?: number }
   | { method: "relate"; text: string; entitiesJson: string; minScore?: number }
   | { method: "nearMisses"; text: string };

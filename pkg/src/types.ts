@@ -70,12 +70,17 @@ export type Emphasis = readonly (readonly [number, number])[];
 /** The markup of a source. */
 export type Syntax = "text" | "latex" | "markdown" | "html" | "mdx" | "notebook" | "rst";
 
-/** A term of a source, at its best definition. */
+/** A term of a source at its best definition, an abbreviation or a symbol. */
 export interface GlossaryEntry {
-  kind: "term";
+  kind: "term" | "abbreviation" | "symbol";
+  /** The term, the short form or the symbol. Here and below, formulas are between dollar signs. */
   term: string;
-  /** The sentence or box that defines it, as text with formulas between dollar signs. */
+  /** The sentence or box that defines a term, a long form, or what a symbol stands for. */
   meaning: string;
+  /** For a term that has one. */
+  abbreviation?: string;
+  /** For an abbreviation whose long form is defined too, though not set apart as a term. */
+  definition?: string;
   /** Where the source defines the term, in UTF-16 units. */
   start: number;
   end: number;
@@ -85,6 +90,8 @@ export interface GlossaryEntry {
   uses: number;
   useRanges: [start: number, end: number][];
 }
+
+export type GlossaryFormat = "text" | "markdown" | "csv" | "html" | "latex";
 
 export interface GlossaryOptions extends TagOptions {
   emphasis?: Emphasis;
@@ -112,8 +119,10 @@ export interface Model {
     texts: readonly string[],
     options?: TagOptions & { emphasis?: readonly (Emphasis | undefined)[]; from?: Syntax },
   ): Promise<Span[][]>;
-  /** The terms that a source defines, each once, in the order of their definitions. */
+  /** The terms, abbreviations and symbols of a source, in the order of their definitions. */
   glossary(source: string, options?: GlossaryOptions): Promise<GlossaryEntry[]>;
+  /** The text of a file with these entries, as `definienda glossary --format` writes it. */
+  formatGlossary(entries: readonly GlossaryEntry[], format: GlossaryFormat): Promise<string>;
   /** Spans that `tag` does not give, but a bolder model would. They may overlap those it gives. */
   nearMisses(text: string, options?: Pick<TagOptions, "signal">): Promise<Span[]>;
   /** The labels of a text, best first. */

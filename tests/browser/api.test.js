@@ -238,4 +238,10 @@ story("a glossary has each term once, with its meaning and uses", DEFAULT_MODEL,
     const failure = await visit.page.evaluate((bad) => failureOf(model.glossary("", bad)), options);
     assert.equal(failure.code, "input");
   }
+  const results = await visit.page.evaluate(async () => [
+    await model.formatGlossary([{ kind: "symbol", term: "$x$", meaning: "a \ud83d" }], "text"),
+    (await failureOf(model.formatGlossary([], "word"))).code,
+    (await failureOf(model.formatGlossary([null], "csv"))).code,
+  ]);
+  assert.deepEqual(results, ["$x$\tsymbol\ta \ufffd\n", "input", "input"]);
 });

@@ -148,7 +148,11 @@ story("it works in Vite's build, under a sub-path", { mounts }, async (visit) =>
 
 story("one command copies what a site needs", { mounts }, async ({ page, server }) => {
   run("npx", "--no", "--", "definienda-copy", "small", "--no-model");
-  assert.deepEqual(readdirSync(join(project, "small/definienda")), ["embed.js", "widget.js"]);
+  assert.deepEqual(readdirSync(join(project, "small/definienda")), [
+    "embed.js",
+    "symbols.js",
+    "widget.js",
+  ]);
   assert.throws(() => run("npx", "--no", "definienda-copy"), { status: 2, stderr: /Usage/ });
 
   run("npx", "--no", "definienda-copy", "static");

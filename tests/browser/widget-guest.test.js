@@ -13,9 +13,9 @@ const GIRTH = "The girth of a graph is the set of those edges that form a chain.
 const BODY = `<main><p>${BIPARTITE}</p></main>`;
 const DOWNLOADS = /\.(safetensors|wasm)$|index\.js$/;
 
-test("widget.js is at most 15 kB gzipped, and cards.js 6 kB", () => {
+test("widget.js is at most 15 kB gzipped, and cards.js 7 kB", () => {
   assert.ok(gzipSync(readFileSync(inProject("dist/definienda/widget.js"))).length <= 15_000);
-  assert.ok(gzipSync(readFileSync(inProject("assets/cards.js"))).length <= 6000);
+  assert.ok(gzipSync(readFileSync(inProject("assets/cards.js"))).length <= 7000);
 });
 
 test("the WebAssembly that the widget needs on a CPU is at most 0.8 MB gzipped", () => {

@@ -146,7 +146,7 @@ readerStory("the keyboard reaches every definition", {}, async (reader) => {
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   assert.equal(await page.getByRole("button", { name: "Glossary 1", expanded: true }).count(), 1);
-  assert.equal(await reader.glossary.getByRole("term").innerText(), "vertex");
+  assert.equal(await reader.glossary.getByRole("term").innerText(), "vertex (node)");
   assert.match(await reader.glossary.getByRole("definition").innerText(), /a point of a graph/);
 
   await page.keyboard.press("Tab");

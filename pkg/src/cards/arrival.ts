@@ -3,7 +3,7 @@
 
 import { isReturn, reveal } from "./reveal.js";
 
-const DEFINITION = "dfn,.definienda-anchor,.firstterm,[id^=term-]";
+const DEFINITION = "dfn,.definienda-anchor,.definienda-symbol,.firstterm,[id^=term-]";
 
 export function revealDefinitions(): void {
   const arrive = () => {

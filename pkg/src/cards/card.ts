@@ -25,9 +25,10 @@ const STEPS: Record<string, [number, number] | undefined> = {
   End: [0, 1e6],
 };
 
-/** A use of a term that a reader has pointed at. */
+/** A use of a term, or a formula, that a reader has pointed at. */
 export interface Target {
-  entry: Entry;
+  /** A term, or what draws the list of a formula's symbols. */
+  entry: Entry | (() => HTMLElement);
   /** The element that it is in. */
   near: Element;
   bounds: () => DOMRect;
@@ -69,13 +70,18 @@ export class Card {
     this.element.hidden = true;
     if (!target) return;
     const { entry, near } = target;
-    const definition = definitionOf(entry);
-    const links = element("div", "links", this.#link(entry));
-    if (entry.glossaryUrl) {
-      links.appendChild(element("a", "", "Glossary")).href = entry.glossaryUrl;
-    }
+    const isFormula = typeof entry === "function";
+    const definition = isFormula ? entry() : definitionOf(entry);
     this.#shown = { ...target, definition };
-    this.element.replaceChildren(element("div", "name", nameOf(entry)), definition, links);
+    this.element.replaceChildren(definition);
+    if (!isFormula) {
+      const links = element("div", "links", this.#link(entry));
+      if (entry.glossaryUrl) {
+        links.appendChild(element("a", "", "Glossary")).href = entry.glossaryUrl;
+      }
+      definition.before(element("div", "name", ...nameOf(entry)));
+      definition.after(links);
+    }
     this.element.style.cssText = "";
     this.#ui.reveal(this.element, near);
     // Code, a table or a formula can't wrap, so the card grows for it.

@@ -22,6 +22,9 @@ addEventListener("DOMContentLoaded", () => {
   new ResizeObserver(() => {
     root.style.scrollPaddingTop = `${bar.offsetHeight}px`;
   }).observe(bar);
+  // Some screen readers make no link's name of MathML.
+  for (const link of document.querySelectorAll(".symbols dt a"))
+    link.ariaLabel ??= link.textContent;
   // So that keys can scroll them.
   const boxes = [...document.querySelectorAll<HTMLElement>("dd > div")];
   for (const box of boxes.filter((box) => box.scrollWidth > box.clientWidth)) box.tabIndex = 0;
@@ -39,6 +42,14 @@ function startSearch(field: HTMLInputElement, status: HTMLElement): void {
     entries.at(-1)?.push(part);
   }
 
+  const symbols = [...document.querySelectorAll<HTMLElement>(".symbols dt")].map((name) => [
+    name,
+    name.nextElementSibling as HTMLElement,
+  ]);
+  const pages = [...document.querySelectorAll<HTMLDetailsElement>(".symbols details")];
+  /** Those that the search has opened, and will close again. */
+  const opened = new Set<HTMLDetailsElement>();
+
   const filter = () => {
     const found = search(
       entries,
@@ -46,15 +57,31 @@ function startSearch(field: HTMLInputElement, status: HTMLElement): void {
       ([term]) => term?.textContent ?? "",
       (parts) => String(parts.slice(1).map((part) => part.firstElementChild?.textContent)),
     );
-    const shown = new Set(found.flat());
-    for (const part of entries.flat()) part.hidden = !shown.has(part);
+    // A symbol is hard to type, so its meaning counts as much as its name.
+    const foundSymbols = search(
+      symbols,
+      field.value,
+      (parts) => parts.map((part) => part.textContent).join("="),
+      () => "",
+    );
+    const shown = new Set([...found, ...foundSymbols].flat());
+    for (const part of [...entries, ...symbols].flat()) part.hidden = !shown.has(part);
+    for (const page of pages) {
+      page.hidden = !page.querySelector("dt:not([hidden])");
+      if (field.value && !page.open) opened.add(page);
+      if (opened.has(page)) page.open = !!field.value;
+    }
+    if (!field.value) opened.clear();
     const letters = document.querySelectorAll<HTMLElement>("nav a");
     document.querySelectorAll("section").forEach((section, index) => {
-      section.hidden = !section.querySelector(":scope > dl > dt:not([hidden])");
+      section.hidden = !section.querySelector(
+        ":is(:scope, .symbols details) > dl > dt:not([hidden])",
+      );
       letters[index]?.toggleAttribute("hidden", section.hidden);
     });
-    const all = `${entries.length} term${entries.length === 1 ? "" : "s"}`;
-    status.textContent = field.value ? `${found.length} of ${all}` : all;
+    const all = count(entries, "term");
+    const more = field.value && foundSymbols.length ? `, ${count(foundSymbols, "symbol")}` : "";
+    status.textContent = field.value ? `${found.length} of ${all}${more}` : all;
   };
   field.addEventListener("input", () => {
     filter();
@@ -67,4 +94,8 @@ function startSearch(field: HTMLInputElement, status: HTMLElement): void {
     event.preventDefault();
     field.focus();
   });
+}
+
+function count({ length }: unknown[], noun: string): string {
+  return `${length} ${noun}${length === 1 ? "" : "s"}`;
 }

@@ -1,4 +1,7 @@
 import { Card, type Target } from "./card.js";
+import { FORMULA, isBeside, moveAmongFormulas, symbolsOf } from "./formulas.js";
+import symbolStyles from "./symbols.css";
+import { boundsOf } from "./symbols.js";
 import type { Entry } from "./terms.js";
 import { Ui } from "./ui.js";
 
@@ -8,15 +11,15 @@ const TAP_PATIENCE_MS = 1000;
 
 type EntryOf = (link: HTMLAnchorElement) => Promise<Entry | undefined> | Entry | undefined;
 
-/** Opens the cards of a marked page's links, for a mouse, a finger and the keyboard. */
+/** Opens the cards of a marked page's links and formulas, for a mouse, a finger and the keyboard. */
 export class Links {
-  readonly #ui = new Ui();
+  readonly #ui = new Ui(symbolStyles);
   readonly #card = new Card(this.#ui);
   readonly #entryOf: EntryOf;
-  /** The link whose card was last asked for. */
-  #selected?: HTMLAnchorElement;
-  #pointedAt?: HTMLAnchorElement;
-  #focused?: HTMLAnchorElement;
+  /** The link or formula whose card was last asked for. */
+  #selected?: HTMLElement;
+  #pointedAt?: HTMLElement;
+  #focused?: HTMLElement;
   #isTouch = false;
 
   constructor(entryOf: EntryOf) {
@@ -27,9 +30,13 @@ export class Links {
     // Not `pointerover`, which also comes when the page scrolls under a mouse at rest.
     addEventListener("pointermove", this.#onMove, { passive: true });
     addEventListener("pointerdown", this.#onPress, { capture: true, passive: true });
+    // iOS sends no click for plain text.
+    addEventListener("pointerup", this.#onRelease, { capture: true, passive: true });
     addEventListener("click", this.#onClick, { capture: true });
     addEventListener("focusin", this.#onFocus);
     addEventListener("keydown", this.#onKey);
+    // On the document, so that a card that has to scroll gets the arrows first.
+    document.addEventListener("keydown", moveAmongFormulas, { capture: true });
   }
 
   close(): void {
@@ -37,7 +44,8 @@ export class Links {
   }
 
   readonly #onMove = (event: PointerEvent) => {
-    const link = useAt(event);
+    // With a button down, the reader is selecting text.
+    const link = event.buttons ? undefined : useAt(event);
     if (event.pointerType === "touch" || link === this.#pointedAt) return;
     this.#pointedAt = link;
     if (!this.#card.holds(event)) void this.#select(link, "showSoon");
@@ -47,10 +55,15 @@ export class Links {
     this.#isTouch = pointerType === "touch";
   };
 
+  readonly #onRelease = (event: PointerEvent) => {
+    const formula = useAt(event);
+    if (this.#isTouch && formula?.matches(FORMULA)) void this.#select(formula, "show");
+  };
+
   readonly #onClick = (event: MouseEvent) => {
-    if (this.#card.holds(event)) return;
-    const link = this.#isTouch ? useAt(event) : undefined;
-    if (!link) {
+    const link = useAt(event);
+    if (this.#card.holds(event) || link?.matches(FORMULA)) return;
+    if (!link || !this.#isTouch) {
       this.close();
       return;
     }
@@ -66,11 +79,12 @@ export class Links {
   };
 
   readonly #onFocus = (event: FocusEvent) => {
-    const link = useAt(event);
+    const [link, focused] = [useAt(event), event.target as HTMLElement];
     const isBackFromCard = event.relatedTarget === this.#ui.host && link === this.#focused;
     if (this.#card.holds(event) || isBackFromCard) return;
-    this.#focused = link;
-    if ((event.target as Element).matches(":focus-visible")) void this.#select(link, "show");
+    // MathJax makes a Tab stop inside every formula, and their cards' links would multiply those.
+    this.#focused = link === focused ? link : undefined;
+    if (focused.matches(":focus-visible")) void this.#select(link, "show");
   };
 
   /** The card is last in the document, but follows its link in the order of Tab. */
@@ -94,19 +108,27 @@ export class Links {
   };
 
   /** Tells whether the link has a card. */
-  async #select(link: HTMLAnchorElement | undefined, method: "show" | "showSoon") {
+  async #select(link: HTMLElement | undefined, method: "show" | "showSoon") {
     this.#selected = link;
-    const entry = link && (await this.#entryOf(link));
+    const entry =
+      link instanceof HTMLAnchorElement ? await this.#entryOf(link) : link && symbolsOf(link);
     const target: Target | undefined = link &&
-      entry && { entry, near: link, bounds: () => link.getBoundingClientRect() };
+      entry && {
+        entry,
+        near: link,
+        bounds: () => (link.matches(USE) ? link.getBoundingClientRect() : boundsOf(link)),
+      };
     if (target && method === "show" && !this.#isTouch) target.hasFocus = true;
     if (link === this.#selected) this.#card[method](target);
     return !!target;
   }
 }
 
-function useAt({ target }: Event): HTMLAnchorElement | undefined {
-  return target instanceof Element
-    ? (target.closest<HTMLAnchorElement>(USE) ?? undefined)
-    : undefined;
+/** A term's link or a formula. */
+function useAt(event: Event): HTMLElement | undefined {
+  const { target } = event;
+  const use = target instanceof Element && target.closest<HTMLElement>(`${USE},${FORMULA}`);
+  const isMissed =
+    use && event instanceof MouseEvent && use.matches(FORMULA) && isBeside(use, event);
+  return use && !isMissed ? use : undefined;
 }

@@ -7,14 +7,44 @@ export interface Terms {
   /** For each page. Pages have the same chain when next links put them in order. */
   chains?: number[];
   terms: Term[];
+  /** By the index of a page that has any. */
+  symbols?: Record<number, Notation | undefined>;
+}
+
+/** The symbols of one page. They mean nothing on any other. */
+export interface Notation<More = unknown> {
+  symbols: {
+    /** Missing where the widget runs the model. */
+    id?: string;
+    term: string;
+    html: string;
+    meaning: string;
+    meaningHtml: string;
+    /** The index of the formula that gives it. */
+    formula: number;
+  }[];
+  formulas: (Formula & More)[];
+}
+
+export interface Formula {
+  /** The indices of the symbols that it holds, but for those that it gives. */
+  symbols: number[];
+  /** Without white space. A symbol that is written as a bare word has none. */
+  tex?: string;
+  /** It is the `nth`, from 0, of the `of` formulas outside headings that have this TeX. */
+  nth?: number;
+  of?: number;
 }
 
 export interface Term {
+  /** An abbreviation's definition is its long form. Only the widget makes entries of symbols. */
+  kind?: "term" | "abbreviation" | "symbol";
   term: string;
   /** Of its entry in the glossary page. Missing from the files of the first release. */
   id?: string;
   /** Present when the term holds a formula. */
   html?: string;
+  /** Its abbreviation, and the names that the config gives it. */
   aliases?: string[];
   everyday?: boolean;
   /** Missing from the files of the first release. */

@@ -66,8 +66,8 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export function nameOf({ term, html }: Entry): Node | string {
-  return html ? parseInert(html) : term;
+export function nameOf({ term, html, aliases }: Entry): (Node | string)[] {
+  return [html ? parseInert(html) : term, aliases?.length ? ` (${aliases.join(", ")})` : ""];
 }
 
 export function definitionOf({ definition: { text, html }, glossaryUrl }: Entry): HTMLElement {

@@ -13,7 +13,7 @@ Copies the widget, the library and both models into DIR/definienda.
 
   --no-model  Copy only the widget, for a site that uses data-terms`;
 
-const WIDGET = /^(widget|embed)\.js$/;
+const WIDGET = /^(widget|symbols|embed)\.js$/;
 const LIBRARY = /^(index\.js|live\.js|worker-.*\.js|.*\.wasm|model|model-light)$/;
 
 function copy(folder: string, withModel: boolean): void {

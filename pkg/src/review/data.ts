@@ -66,7 +66,7 @@ export interface Term {
 
 export interface Candidate {
   /** A mention is a sentence that has the term, and that nothing took for its definition. */
-  origin: "author" | "config" | "model" | "mention";
+  origin: "abbreviation" | "author" | "config" | "model" | "mention";
   score: number;
   /** Whether links lead to it, or would if the term were published. */
   isUsed: boolean;

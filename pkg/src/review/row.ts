@@ -10,6 +10,7 @@ import type { Decisions } from "./decisions.js";
 const SHOWN = 3;
 
 const ORIGINS = {
+  abbreviation: "an abbreviation",
   author: "marked in your source",
   config: "from your config",
   mention: "a mention",

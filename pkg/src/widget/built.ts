@@ -4,7 +4,7 @@ import { fetchFile } from "../worker/download.js";
 import { findTerms, type Match } from "./lexicon.js";
 import { markedIn } from "./marked.js";
 import { isDue, mapPaced, pause } from "./pace.js";
-import type { Passage } from "./passages.js";
+import { type Passage, textOf } from "./passages.js";
 import type { Defined, Findings, Source } from "./source.js";
 import { wordsOf } from "./words.js";
 
@@ -24,9 +24,11 @@ export class BuiltSource implements Source {
   readonly #terms: Listed[][];
   readonly #order: Map<string, number>;
   readonly #chains: number[];
+  readonly #symbols: Terms["symbols"];
 
-  private constructor(terms: Listed[][], pages: string[], chains: number[]) {
+  private constructor(terms: Listed[][], pages: string[], { chains = [], symbols }: Terms) {
     this.#chains = chains;
+    this.#symbols = symbols;
     this.#terms = terms;
     this.#order = new Map(pages.map((page, index) => [page, index]));
   }
@@ -34,13 +36,14 @@ export class BuiltSource implements Source {
   static async load(url: URL): Promise<BuiltSource> {
     const response = await fetchFile(url);
     try {
-      const { version, terms, pages = [], chains = [] } = (await response.json()) as Terms;
+      const file = (await response.json()) as Terms;
+      const { version, terms, pages = [] } = file;
       if (version !== 1) throw new Error(`its version is ${version}, and the widget reads 1`);
       const listed = await mapPaced(terms, (term) => entriesOf(term, url).map(listing));
       return new BuiltSource(
         listed,
         await mapPaced(pages, (page) => pageOf(inSite(page, url))),
-        chains,
+        file,
       );
     } catch (error) {
       throw new DefiniendaError("input", `${url.href}: not a terms.json (${messageOf(error)})`);
@@ -49,6 +52,7 @@ export class BuiltSource implements Source {
 
   async find(passages: Passage[]): Promise<Findings> {
     const current = pageOf(location.href);
+    const index = this.#order.get(current);
     const own: Entry[] = [];
     const elsewhere: Entry[] = [];
     const unlinked: Entry[] = [];
@@ -58,7 +62,6 @@ export class BuiltSource implements Source {
       const onThisPage = listed.filter(({ page }) => page === current).map(({ entry }) => entry);
       own.push(...onThisPage);
       const { targets, best = 0, everyday } = first.entry;
-      const index = this.#order.get(current);
       let target: Listed | undefined;
       if (!targets) {
         elsewhere.push(...onThisPage.filter(({ definition }) => definition.glossary));
@@ -76,7 +79,8 @@ export class BuiltSource implements Source {
     // The author may have added a term, or defined it where the widget does not read.
     const located = new Set(here.map(({ entry }) => entry));
     const lost = own.filter((entry) => entry.definition.meaning && !located.has(entry));
-    return { here, elsewhere: [...elsewhere, ...lost], unlinked };
+    const notation = this.#symbols?.[index ?? -1] as Findings["notation"];
+    return { here, elsewhere: [...elsewhere, ...lost], unlinked, notation };
   }
 
   /** A file of the first release names no targets, so a use leads to the last definition before it. */
@@ -114,7 +118,12 @@ async function locate(entries: Entry[], passages: Passage[]): Promise<Defined[]>
     const worth = marks.get(match.passage)?.get(match.start) === match.end ? MARK_WORTH : 0;
     for (const entry of match.entries) {
       if (isDue()) await pause();
-      const agreement = worth + agreementOf(match, entry.definition.text);
+      const { text } = entry.definition;
+      // An abbreviation is given beside its long form, or else in the title of its first use.
+      const agreement =
+        entry.kind === "abbreviation"
+          ? MARK_WORTH + Number(textOf({ ...match, start: 0, end: Infinity }).includes(text))
+          : worth + agreementOf(match, text);
       if (agreement > (best.get(entry)?.agreement ?? 1)) best.set(entry, { match, agreement });
     }
   }

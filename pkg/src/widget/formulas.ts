@@ -12,13 +12,19 @@ export const TEX =
   /\\\(.{1,999}?\\\)|\\\[.{1,4000}?\\\]|\$\$[^$]+\$\$|\\begin\{(?:align|equation|gather|multline).{1,4000}?\\end\{(?:align|equation|gather|multline)\*?\}|\$(?=\S)[^$]{1,200}(?<=\S)\$(?!\d)/gs;
 
 interface MathJax {
-  startup?: {
-    document?: { math: Iterable<{ typesetRoot: Element | null; root: unknown }> };
-    toMML: (root: unknown) => string;
-  };
+  startup?: { document?: { math: Iterable<MathItem> }; toMML: (root: unknown) => string };
 }
 
-const mathJaxTrees = new WeakMap<Element, unknown>();
+/** MathJax's record of a formula. */
+interface MathItem {
+  typesetRoot: Element | null;
+  root: unknown;
+  /** Its source: TeX without delimiters, or MathML. */
+  math: string;
+}
+
+const mathItems = new WeakMap<Element, MathItem>();
+const startupOf = () => (self as { MathJax?: MathJax }).MathJax?.startup;
 
 /** A formula's characters, by which it is recognized. Renderers differ in their alphabets. */
 export function spellFormula(formula: Element | string): string {
@@ -38,16 +44,19 @@ export function mathOf(formula: Element): Element | null {
 
 /** MathJax keeps no MathML in the page when its assistive copy is off, as it is from version 4. */
 function askMathJax(formula: Element): Element | null {
-  const { startup } = (self as { MathJax?: MathJax }).MathJax ?? {};
+  const tree = mathItemOf(formula)?.root;
+  return tree ? parseInert(startupOf()?.toMML(tree) ?? "").firstElementChild : null;
+}
+
+export function mathItemOf(formula: Element): MathItem | undefined {
   const output = formula.closest("mjx-container") ?? formula.querySelector("mjx-container");
-  if (!output || !startup?.document) return null;
-  if (!mathJaxTrees.has(output)) {
-    for (const { typesetRoot, root } of startup.document.math) {
-      if (typesetRoot) mathJaxTrees.set(typesetRoot, root);
+  if (!output) return undefined;
+  if (!mathItems.has(output)) {
+    for (const item of startupOf()?.document?.math ?? []) {
+      if (item.typesetRoot) mathItems.set(item.typesetRoot, item);
     }
   }
-  const tree = mathJaxTrees.get(output);
-  return tree ? parseInert(startup.toMML(tree)).firstElementChild : null;
+  return mathItems.get(output);
 }
 
 export function plainText(formula: Element): string {

@@ -6,7 +6,7 @@ import { isDue, mapPaced, pause } from "./pace.js";
 /** Entries that are laid out at a time. */
 const CHUNK = 10;
 
-/** A page's terms, in the order of the page or of the alphabet, with a field that filters them. */
+/** A page's terms, in the order of the page or of the alphabet, its symbols, and a filter. */
 export class Panel {
   readonly filter = element("input", "");
   readonly #order = element("select", "", new Option("Page order"), new Option("A to Z"));
@@ -58,13 +58,15 @@ export class Panel {
       ({ term, aliases }) => String([term, aliases]),
       (entry) => definitionOf(entry).textContent,
     );
+    const terms = found.filter(({ kind }) => kind !== "symbol");
     const own = new Set(this.#here);
     const groups: Record<string, Entry[]> = this.#order.selectedIndex
-      ? { "All terms": found.sort((a, b) => a.term.localeCompare(b.term)) }
+      ? { "All terms": terms.sort((a, b) => a.term.localeCompare(b.term)) }
       : {
-          "Defined on this page": found.filter((entry) => own.has(entry)),
-          "Used here": found.filter((entry) => !own.has(entry)),
+          "Defined on this page": terms.filter((entry) => own.has(entry)),
+          "Used here": terms.filter((entry) => !own.has(entry)),
         };
+    groups.Symbols = found.filter(({ kind }) => kind === "symbol");
     this.#list.replaceChildren(found.length ? "" : element("p", "", "No term matches."));
     for (const [title, entries] of Object.entries(groups)) {
       const list = element("dl", "");
@@ -74,7 +76,7 @@ export class Panel {
         if (index % CHUNK === 0 && list.offsetHeight >= 0 && isDue()) await pause();
         if (render !== this.#renders) return;
         const details = element("dd", "", definitionOf(entry), this.#link(entry));
-        list.append(element("div", "entry", element("dt", "name", nameOf(entry)), details));
+        list.append(element("div", "entry", element("dt", "name", ...nameOf(entry)), details));
       }
     }
   }

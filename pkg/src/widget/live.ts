@@ -74,6 +74,14 @@ export class LiveSource implements Source {
       });
     });
     findings.here = placed.sort(([one], [other]) => one - other).map(([, defined]) => defined);
+    const notation = reading.glossary?.notation;
+    if (notation?.symbols.length) {
+      const formulas = await mapPaced(notation.formulas, (formula) => ({
+        ...formula,
+        place: (formula.place && locate(formula.place)) ?? null,
+      }));
+      findings.notation = { ...notation, formulas };
+    }
     return findings;
   }
 
@@ -82,12 +90,13 @@ export class LiveSource implements Source {
   }
 }
 
-function entriesOn(page: string, { term, html, forms, definitions }: PageTerm): Entry[] {
+function entriesOn(page: string, found: PageTerm): Entry[] {
+  const { kind, term, html, aliases, forms, definitions } = found;
   const title = document.title.slice(0, TITLE_LENGTH);
   return definitions.map(({ anchor, text, html: excerpt, reach, meaning, rank }) => {
     const url = new URL(page.includes("#") ? page : `${page}#${anchor}`).href;
     const definition = { text, html: excerpt, reach, meaning, rank, url, title };
-    return { term, html, forms, definition };
+    return { kind, term, html, aliases, forms, definition };
   });
 }
 

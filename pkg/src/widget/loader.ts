@@ -2,11 +2,11 @@
 
 import { DefiniendaError, messageOf } from "../errors.js";
 import { locateManifest } from "../manifest.js";
-import type { Model } from "../types.js";
+import type { GlossaryModel } from "../prose.js";
 import { fetchManifest, isStored } from "../worker/manifest.js";
 import { hasConsent, hasCrashed, noteConsent, watchForCrash } from "./consent.js";
 import type { Glossary } from "./glossary.js";
-import type { Options } from "./options.js";
+import type { ModelOptions } from "./model-options.js";
 
 /** The size of the CPU and WebGPU builds and of prose.wasm, which the Makefile fills in. */
 declare const WASM_BYTES: { cpu: number; webgpu: number; prose: number };
@@ -15,16 +15,18 @@ export class Loader {
   /** Differs between two models or settings that could give different spans. */
   readonly fingerprint: string;
   readonly manifest: Uint8Array;
-  readonly #options: Options;
+  readonly #options: ModelOptions;
   readonly #manifestUrl: URL;
   readonly #bytes: number;
-  #model?: Promise<Model>;
+  #model?: Promise<GlossaryModel>;
 
-  private constructor(options: Options, manifestUrl: URL, manifest: Uint8Array) {
+  private constructor(options: ModelOptions, manifestUrl: URL, manifest: Uint8Array) {
     const parsed = JSON.parse(new TextDecoder().decode(manifest)) as { files: { bytes: number }[] };
     const wasm =
       options.device !== "cpu" && "gpu" in navigator ? WASM_BYTES.webgpu : WASM_BYTES.cpu;
-    this.fingerprint = JSON.stringify({ ...parsed, probe: null, minScore: options.minScore });
+    // Earlier releases stored readings without the spans of the side heads.
+    const settings = { minScore: options.minScore, withSides: true };
+    this.fingerprint = JSON.stringify({ ...parsed, probe: null, ...settings });
     this.manifest = manifest;
     this.#options = options;
     this.#manifestUrl = manifestUrl;
@@ -32,7 +34,7 @@ export class Loader {
   }
 
   /** Fetches only the manifest. */
-  static async prepare(options: Options): Promise<Loader> {
+  static async prepare(options: ModelOptions): Promise<Loader> {
     const url = locateManifest(options.model);
     const manifest = await fetchManifest(url);
     try {
@@ -42,7 +44,7 @@ export class Loader {
     }
   }
 
-  async load(glossary: Glossary): Promise<Model> {
+  async load(glossary: Glossary): Promise<GlossaryModel> {
     return (this.#model ??= this.#start(glossary));
   }
 
@@ -55,18 +57,18 @@ export class Loader {
     );
   }
 
-  async #start(glossary: Glossary): Promise<Model> {
+  async #start(glossary: Glossary): Promise<GlossaryModel> {
     await this.#askIfNeeded(glossary);
     const endWatch = await watchForCrash();
     try {
       const { load } = await import("definienda");
-      return await load({
+      return (await load({
         model: this.#manifestUrl,
         device: this.#options.device,
         onProgress: ({ loaded, total }) => {
           glossary.report(`Loading ${Math.floor((100 * loaded) / total)}%`);
         },
-      });
+      })) as GlossaryModel;
     } finally {
       endWatch();
       glossary.report("Reading…");

@@ -1,5 +1,6 @@
 // What a reader sees of a page, written out for Rust, which reads it as `definienda site` reads a file.
 
+import { wellFormed } from "../passages.js";
 import { FORMULA, plainText } from "./formulas.js";
 import { copyMath } from "./mathml.js";
 import { isDue, mapPaced, pause } from "./pace.js";
@@ -11,6 +12,9 @@ const DEPTH_LIMIT = 512;
 const UNSEEN = "script,style,template,noscript";
 /** What is in these is never prose. */
 const OPAQUE = "svg,iframe,object,select,textarea,canvas,video,audio";
+
+/** Rust takes these for the formula that is in them. */
+const WRAPPER = ".arithmatex,div.math,.MathJax_Display";
 
 /** The index of a node, and an offset in its text. */
 type Position = [node: number, offset: number];
@@ -75,8 +79,10 @@ export class Mirror {
     const byNode = new Map<Node | null | undefined, [Passage, Piece][]>();
     await mapPaced(passages, (passage) => {
       for (const piece of passage.pieces) {
-        if (!byNode.get(piece.node)?.push([passage, piece]))
-          byNode.set(piece.node, [[passage, piece]]);
+        const wrapper = piece.kind === "formula" && piece.node.parentElement?.closest(WRAPPER);
+        for (const node of wrapper ? [piece.node, wrapper] : [piece.node]) {
+          if (!byNode.get(node)?.push([passage, piece])) byNode.set(node, [[passage, piece]]);
+        }
       }
     });
     const find = ([index, offset]: Position, edge: "start" | "end") => {
@@ -164,11 +170,6 @@ function fontOf(element: Element, baseWeight?: number): Font {
   baseWeight ??= Number(fontWeight);
   const isBold = Number(fontWeight) >= Math.min(600, baseWeight + 200);
   return { isItalic: /^(italic|oblique)/.test(fontStyle), isBold, baseWeight };
-}
-
-/** Rust takes no lone surrogate. Its replacement is as long. */
-function wellFormed(text: string): string {
-  return text.replace(/\p{Cs}/gu, "\ufffd");
 }
 
 /** FNV-1a with any odd factor. `crypto.subtle` is missing from pages that are served over HTTP. */

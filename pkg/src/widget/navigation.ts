@@ -42,7 +42,7 @@ export class Navigation {
     this.#here = here;
     if (location.href === this.#arrivedAt) return;
     this.#arrivedAt = undefined;
-    if (!location.hash.startsWith("#term-")) return;
+    if (!/^#(term|symbol)-/.test(location.hash)) return;
     const wanted = anchorOf(location.href);
     const defined = here.find(({ entry }) => anchorOf(entry.definition.url) === wanted);
     if (defined) this.#goTo(defined);

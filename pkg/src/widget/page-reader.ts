@@ -1,10 +1,18 @@
 // Having the model read a page, and Rust choose its terms. What was read before is not read again.
 
-import type { Definition, Term } from "../cards/terms.js";
+import type { Definition, Notation, Term } from "../cards/terms.js";
 import { divide } from "../passages.js";
-import { type Input, type Job, keyOf, Prose, settingsOf, type Tag } from "../prose.js";
+import {
+  type GlossaryModel,
+  type Input,
+  type Job,
+  keyOf,
+  Prose,
+  settingsOf,
+  type Tag,
+} from "../prose.js";
 import { locateProse } from "../runtime.js";
-import type { Model, Span } from "../types.js";
+import type { Span } from "../types.js";
 import type { Extent, Mirror } from "./mirror.js";
 import { mapPaced } from "./pace.js";
 
@@ -16,7 +24,7 @@ export interface Tagging {
   /** Differs between two models or settings that could give different spans. */
   fingerprint: string;
   manifest: Uint8Array;
-  load: () => Promise<Model>;
+  load: () => Promise<GlossaryModel>;
   minScore?: number;
 }
 
@@ -35,14 +43,16 @@ interface PageDefinition extends Definition {
   outrankedAbove: number;
 }
 
+export type PageNotation = Notation<{ place: Extent | null }>;
+
 /** What is known of a page. The first release stored only `model`, and spans in another form. */
 export interface Reading {
   /** The fingerprint that it holds for. */
   model: string;
   /** By an input's key. */
   found?: Map<string, Span[]>;
-  /** The terms of the mirror that had this digest. */
-  glossary?: { digest?: string; terms: PageTerm[] };
+  /** The terms and symbols of the mirror that had this digest. */
+  glossary?: { digest?: string; terms: PageTerm[]; notation: PageNotation };
 }
 
 export interface View {
@@ -104,7 +114,8 @@ export class PageReader {
           [...trust.sample, ...inputs].map((input) => [keyOf(input), this.#spansOf(input)]),
         );
         if (this.#found.size > found.size + REMEMBERED_PASSAGES) this.#found = new Map(found);
-        const glossary = { digest, terms: await job.glossary() };
+        const [terms, notation] = [await job.glossary(), await job.notation<PageNotation>()];
+        const glossary = { digest, terms, notation };
         return (this.#last = { model, found, glossary });
       },
     );
@@ -144,12 +155,7 @@ export class PageReader {
     const fresh = inputs.filter((input) => !this.#isRead(input));
     const unread = [...new Map(fresh.map((input) => [keyOf(input), input])).values()];
     for (const batch of divide(unread, BATCH_LENGTH)) {
-      const found = await (
-        await this.#tagging.load()
-      ).tag(
-        batch.map(({ text }) => text),
-        { emphasis: batch.map(({ emphasis }) => emphasis), minScore: 0 },
-      );
+      const found = await (await this.#tagging.load()).tagForGlossary(batch);
       batch.forEach((input, index) => this.#found.set(keyOf(input), found[index] ?? []));
     }
     return inputs.map((input) => this.#spansOf(input));

@@ -1,10 +1,15 @@
 import type { Card, Target } from "../cards/card.js";
 import { isDue, pause } from "./pace.js";
-import { piecesOf, rangeOf } from "./passages.js";
-import type { Use } from "./uses.js";
+import { piecesOf, type Place, rangeOf } from "./passages.js";
 
 /** A finger is less exact than a mouse. */
 const TAP_SLACK_PX = 6;
+
+/** A use of a term, or a formula with symbols. */
+export interface Use extends Place, Pick<Target, "entry"> {
+  /** Where it is drawn, if its range would cover more. */
+  bounds?: () => DOMRect;
+}
 
 /** Opens the card of the use under a mouse or finger. Highlights get no events, so it measures. */
 export class Pointer {
@@ -61,7 +66,7 @@ export class Pointer {
 
 /** Which of a use's rectangles holds the pointer, or -1. */
 function lineAt(use: Use, { clientX: x, clientY: y }: PointerEvent, slack: number): number {
-  return [...rangeOf(use).getClientRects()].findIndex(
+  return (use.bounds ? [use.bounds()] : [...rangeOf(use).getClientRects()]).findIndex(
     ({ left, right, top, bottom }) =>
       x >= left - slack && x <= right + slack && y >= top - slack && y <= bottom + slack,
   );
@@ -73,6 +78,6 @@ function targetOf(use: Use, event: PointerEvent): Target {
   return {
     entry: use.entry,
     near: use.passage.block,
-    bounds: () => range.getClientRects()[line] ?? range.getBoundingClientRect(),
+    bounds: use.bounds ?? (() => range.getClientRects()[line] ?? range.getBoundingClientRect()),
   };
 }

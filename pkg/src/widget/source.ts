@@ -1,4 +1,4 @@
-import type { Entry } from "../cards/terms.js";
+import type { Entry, Notation } from "../cards/terms.js";
 import type { Passage, Place } from "./passages.js";
 
 /** A term where the page defines it. */
@@ -14,6 +14,8 @@ export interface Findings {
   elsewhere: Entry[];
   /** Terms that lead nowhere from this page. They still hide the shorter terms inside them. */
   unlinked?: Entry[];
+  /** If the page has symbols. A formula without a `place` is found by its TeX. */
+  notation?: Notation<{ place?: Place | null }>;
 }
 
 /** Where terms come from: a model, or a terms.json. */

@@ -6,8 +6,7 @@ import { Content } from "./content.js";
 import { announce } from "./failure.js";
 import glossaryStyles from "./glossary.css";
 import { Glossary } from "./glossary.js";
-import { addHighlight, highlight, removeHighlights } from "./highlights.js";
-import type { Loader } from "./loader.js";
+import { highlight, removeHighlights } from "./highlights.js";
 import { Navigation } from "./navigation.js";
 import type { Options } from "./options.js";
 import { mapPaced } from "./pace.js";
@@ -28,7 +27,6 @@ export class Widget {
   readonly #glossary = new Glossary(this.#ui, this.#navigation.link);
   readonly #pointer = new Pointer(this.#card);
   readonly #content: Content;
-  #loader?: Loader;
   #source?: Source;
 
   constructor(options: Options) {
@@ -72,30 +70,18 @@ export class Widget {
       this.#glossary.clear();
       this.#card.show();
       this.#ui.host.remove();
-      this.#loader?.dispose();
       this.#source?.dispose?.();
     }
   }
 
   async #openSource(): Promise<Source> {
-    const { terms, minScore, ignore } = this.#options;
-    if (terms) return BuiltSource.load(terms);
-    const live = await import("definienda-live");
-    const loader = (this.#loader = await live.Loader.prepare(this.#options));
-    return new live.LiveSource({
-      fingerprint: loader.fingerprint,
-      manifest: loader.manifest,
-      minScore,
-      ignore,
-      load: () => loader.load(this.#glossary),
-      onFound: (place) => {
-        addHighlight("term", rangeOf(place));
-      },
-    });
+    const options = this.#options;
+    if (options.terms) return BuiltSource.load(options.terms);
+    return (await import("definienda-live")).openSource(options, this.#glossary);
   }
 
   async #show(passages: Passage[], findings: Findings) {
-    const { here } = findings;
+    const { here, notation } = findings;
     const terms = await mapPaced(here, (defined) => ({
       text: textOf(defined),
       score: defined.score,
@@ -109,12 +95,17 @@ export class Widget {
     const uses = await findUses(passages, findings);
     const marked = uses.filter(({ isMarked }) => isMarked);
     await highlight("use", await mapPaced(marked, rangeOf));
-    await this.#pointer.watch(uses);
+    // The terms are shown even on a site that lacks symbols.js.
+    const chunk = notation && (await import("definienda-symbols").catch(() => undefined));
+    const [symbols = [], formulas = []] =
+      (await chunk?.findSymbols(findings, passages, this.#ui, this.#navigation)) ?? [];
+    await this.#pointer.watch([...uses, ...formulas]);
 
-    const own = new Set(here.map(({ entry }) => entry));
+    const defined = [...here, ...symbols];
+    const own = new Set(defined.map(({ entry }) => entry));
     const borrowed = new Set(marked.map(({ entry }) => entry).filter((entry) => !own.has(entry)));
     await this.#glossary.list([...own], [...borrowed]);
-    this.#navigation.arrive(here);
+    this.#navigation.arrive(defined);
     return terms;
   }
 }

@@ -19,8 +19,8 @@ async function answer(request: Exclude<Request, ProseRequest>): Promise<ResultOf
     case "load":
       return load(request);
     case "tag": {
-      const { texts, emphasisJson, minScore } = request;
-      const results = await predictor.tag(texts, emphasisJson, minScore);
+      const { texts, emphasisJson, minScore, withSides = false } = request;
+      const results = await predictor.tag(texts, emphasisJson, minScore, withSides);
       return texts.map((text, index) => toSpans(text, results[index]));
     }
     case "classify":

@@ -1,37 +1,40 @@
 // The worker of prose.wasm or readers.wasm. It holds the jobs that are under way.
 
-import init, { Page, selectors, Source } from "definienda-prose-wasm";
+import init, * as wasm from "definienda-prose-wasm";
 import { DefiniendaError } from "../errors.js";
 import type { ProseRequest } from "../protocol.js";
 import { startModule } from "./module.js";
 import { serve } from "./serve.js";
 
-const jobs = new Map<number, Page | Source>();
+const jobs = new Map<number, wasm.Page | wasm.Source>();
 let hasStarted = false;
 
-serve(async ({ wasmUrl, job, call, args }: ProseRequest) => {
-  if (!hasStarted) await startModule(init, new URL(wasmUrl));
+serve(async (request: ProseRequest) => {
+  if (!hasStarted) await startModule(init, new URL(request.wasmUrl));
   hasStarted = true;
+  try {
+    return answer(request);
+  } catch (error) {
+    throw typeof error === "string" ? new DefiniendaError("input", error) : error;
+  }
+});
+
+function answer({ job, call, args }: ProseRequest): string {
   switch (call) {
     case "selectors":
-      return selectors();
+    case "_export":
+      return wasm[call](...(args as [string, string]));
     case "Page":
     case "Source":
-      jobs.set(job, open(call === "Page" ? Page : Source, args));
+      jobs.set(job, new wasm[call](...(args as [string, string, string, string])));
       return "null";
     case "free":
       jobs.get(job)?.free();
       jobs.delete(job);
       return "null";
+    case "notation":
+      return (jobs.get(job) as wasm.Page).notation();
     default:
       return jobs.get(job)?.[call](args[0] ?? "") ?? "null";
-  }
-});
-
-function open(Job: typeof Page | typeof Source, args: string[]): Page | Source {
-  try {
-    return new Job(...(args as [string, string, string, string]));
-  } catch (error) {
-    throw typeof error === "string" ? new DefiniendaError("input", error) : error;
   }
 }

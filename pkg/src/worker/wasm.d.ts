@@ -32,7 +32,12 @@ declare module "definienda-wasm" {
     readonly entityLabels: string[];
     readonly readsByParagraph: boolean;
     /** The JSON has a list of ranges, or null, for each text. */
-    tag(texts: readonly string[], emphasisJson: string, minScore?: number): Promise<Located[][]>;
+    tag(
+      texts: readonly string[],
+      emphasisJson: string,
+      minScore: number | undefined,
+      withSides: boolean,
+    ): Promise<Located[][]>;
     classify(
       texts: readonly string[],
       minScore?: number,
@@ -57,6 +62,8 @@ declare module "definienda-prose-wasm" {
 
   // All that is not a source's text or a name is JSON, as is each result.
   export function selectors(): string;
+  /** `export`, which only readers.wasm has. Throws a string if there is no such format. */
+  export function _export(entries: string, format: string): string;
 
   class Job {
     ask(): string;
@@ -72,5 +79,6 @@ declare module "definienda-prose-wasm" {
 
   export class Page extends Job {
     constructor(nodes: string, matches: string, language: string, settings: string);
+    notation(): string;
   }
 }
