@@ -130,14 +130,17 @@ pub fn fold(name: &str) -> String {
     folded.trim_matches(|character| ".,;:!?'\"`“”‘’".contains(character)).to_owned()
 }
 
-/// Where sorted spans that don't overlap lie, counted in another unit: `length` measures a slice.
-#[cfg(any(feature = "cli", target_family = "wasm"))]
+/// Where spans lie, counted in another unit: `length` measures a slice. They may overlap, and come in any order.
+#[cfg(any(feature = "train", target_family = "wasm"))]
 pub fn ranges_in(text: &str, spans: &[Span], length: fn(&str) -> usize) -> Vec<Range<usize>> {
-    let (mut bytes, mut units) = (0, 0);
-    let mut advance = |to: usize| {
-        units += length(&text[bytes..to]);
-        bytes = to;
-        units
-    };
-    spans.iter().map(|span| advance(span.start)..advance(span.end)).collect()
+    let mut edges = Vec::from_iter(spans.iter().flat_map(|span| [span.start, span.end]));
+    edges.sort_unstable();
+    let counts = edges.iter().scan((0, 0), |(bytes, count), &edge| {
+        *count += length(&text[*bytes..edge]);
+        *bytes = edge;
+        Some(*count)
+    });
+    let counts = Vec::from_iter(counts);
+    let count = |edge: usize| counts[edges.partition_point(|&other| other < edge)];
+    spans.iter().map(|span| count(span.start)..count(span.end)).collect()
 }

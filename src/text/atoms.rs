@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use definienda_prose::inline::{Construct, Source};
-use unicode_normalization::UnicodeNormalization;
+use definienda_prose::unicode::nfkc;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use crate::document::stands_alone;
@@ -72,7 +72,7 @@ fn normalize(atom: &mut Atom) {
     if atom.spelling.is_ascii() || matches!(atom.kind, Kind::Sign(_)) {
         return;
     }
-    atom.spelling = atom.spelling.nfkc().collect();
+    atom.spelling = nfkc(&atom.spelling);
     if atom.kind == Kind::Variables {
         if atom.spelling.chars().filter(|letter| letter.is_alphabetic()).count() <= 2 {
             (atom.kind, atom.spelling) = (Kind::Formula, FORMULA.into());

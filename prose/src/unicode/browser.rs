@@ -1,4 +1,4 @@
-//! By JavaScript.
+//! Regular expressions, by JavaScript.
 
 use std::ops::Range;
 
@@ -12,14 +12,12 @@ export const compile = (source) => patterns.push(new RegExp(source, 'gu')) - 1;
 export const test = (pattern, text) => text.search(patterns[pattern]) >= 0;
 export const edges = (pattern, text) =>
   Uint32Array.from([...text.matchAll(patterns[pattern])].flatMap(({ 0: found, index }) => [index, index + found.length]));
-export const normalize = (text, form) => text.normalize(form);
 ")]
 extern "C" {
     fn compile(source: &str) -> u32;
     fn test(pattern: u32, text: &str) -> bool;
     /// The start and the end of each match, in UTF-16 units.
     fn edges(pattern: u32, text: &str) -> Vec<u32>;
-    fn normalize(text: &str, form: &str) -> String;
 }
 
 pub struct Pattern(u32);
@@ -39,16 +37,4 @@ impl Pattern {
         let (edges, offsets) = (edges(self.0, text), Offsets::new(text));
         (0..edges.len()).step_by(2).filter_map(move |at| offsets.bytes([edges[at] as usize, edges[at + 1] as usize]))
     }
-}
-
-pub fn nfc(text: &str) -> String {
-    normalize(text, "NFC")
-}
-
-pub fn nfkc(text: &str) -> String {
-    normalize(text, "NFKC")
-}
-
-pub fn nfkd(text: &str) -> String {
-    normalize(text, "NFKD")
 }

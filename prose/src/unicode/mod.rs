@@ -4,10 +4,12 @@
 
 #[cfg(feature = "browser")]
 mod browser;
+mod forms;
 #[cfg(not(feature = "browser"))]
 mod native;
 
 #[cfg(feature = "browser")]
-pub use browser::*;
+pub use browser::Pattern;
+pub use forms::{nfc, nfkc, nfkd};
 #[cfg(not(feature = "browser"))]
-pub use native::*;
+pub use native::Pattern;

@@ -1,9 +1,8 @@
-//! By Rust's own crates.
+//! Regular expressions, by the crate `regex`.
 
 use std::ops::Range;
 
 use regex::Regex;
-use unicode_normalization::UnicodeNormalization;
 
 pub struct Pattern(Regex);
 
@@ -23,16 +22,4 @@ impl Pattern {
     pub fn find_iter(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
         self.0.find_iter(text).map(|found| found.range())
     }
-}
-
-pub fn nfc(text: &str) -> String {
-    text.nfc().collect()
-}
-
-pub fn nfkc(text: &str) -> String {
-    text.nfkc().collect()
-}
-
-pub fn nfkd(text: &str) -> String {
-    text.nfkd().collect()
 }

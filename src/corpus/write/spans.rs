@@ -3,20 +3,10 @@
 use std::ops::Range;
 
 use crate::corpus::Passage;
-use crate::document::Span;
+use crate::document::{Span, ranges_in};
 
-/// Where spans lie in code points. They may overlap, and come in any order.
 pub fn code_points(text: &str, spans: &[Span]) -> Vec<Range<usize>> {
-    let mut edges = Vec::from_iter(spans.iter().flat_map(|span| [span.start, span.end]));
-    edges.sort_unstable();
-    let counts = edges.iter().scan((0, 0), |(bytes, count), &edge| {
-        *count += text[*bytes..edge].chars().count();
-        *bytes = edge;
-        Some(*count)
-    });
-    let counts = Vec::from_iter(counts);
-    let count = |edge: usize| counts[edges.partition_point(|&other| other < edge)];
-    spans.iter().map(|span| count(span.start)..count(span.end)).collect()
+    ranges_in(text, spans, |slice| slice.chars().count())
 }
 
 /// The text in order: each stretch outside the spans, and the span that follows it.
