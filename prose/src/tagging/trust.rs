@@ -18,17 +18,20 @@ pub const CONFIDENT: f32 = 0.3;
 /// Emphasis draws a model to words that are no term, so there it must be surer.
 const CONFIDENT_OF_EMPHASIS: f32 = 0.6;
 
-/// The sample is read in rounds, each spread over the whole document, until one side leads by so many terms.
+/// The sample is read in rounds, each spread over the whole document, until one side leads by so much.
 const SAMPLE_BLOCKS: usize = 256;
 const ROUND_BLOCKS: usize = 8;
 const BLOCK_BYTES: usize = 2000;
-const DECISIVE_LEAD: usize = 10;
+const DECISIVE_LEAD: usize = 12;
 
 /// A shorter block is a label or a table's cell, and would waste a place in the sample.
 const SAMPLE_WORDS: usize = 3;
 
-/// An emphasized term outweighs so many that are not.
-const UNEMPHASIZED_PER_TERM: usize = 2;
+/// A term that is found in plain text and is emphasized outweighs so many that are not emphasized.
+const CONFIRMED_WEIGHT: usize = 4;
+/// One that is found only by its emphasis may be a title or a foreign word, so all of those count for little.
+const SUGGESTED_WEIGHT: usize = 2;
+const MOST_SUGGESTED: usize = 4;
 
 /// Emphasis singles out a term if it is at most this many times as long.
 const EMPHASIS_PER_TERM: usize = 3;
@@ -45,10 +48,12 @@ pub type Contrast = Option<Vec<Range<usize>>>;
 /// The terms that a model is confident of in a sample.
 #[derive(Clone, Copy, Default)]
 pub struct Evidence {
-    /// Those that it finds when it is given the emphasis.
-    emphasized: usize,
-    /// Those that it finds only in plain text, and that are not emphasized.
+    /// Those that it finds in plain text, and that are emphasized.
+    confirmed: usize,
+    /// Those that it finds in plain text, and that are not.
     unemphasized: usize,
+    /// Those that it finds only when it is given the emphasis.
+    suggested: usize,
 }
 
 impl Evidence {
@@ -83,24 +88,30 @@ impl Evidence {
         // A whole sentence in italics does not single out its term.
         let singles_out = |term: &Range<usize>| {
             emphasis.iter().any(|range| overlap(range, term) && range.len() <= EMPHASIS_PER_TERM * term.len())
-                || styled.iter().any(|other| overlap(other, term))
         };
-        Self { emphasized: styled.len(), unemphasized: plain.iter().filter(|term| !singles_out(term)).count() }
+        let confirmed = plain.iter().filter(|term| singles_out(term)).count();
+        let suggested = styled.iter().filter(|term| !plain.iter().any(|other| overlap(other, term))).count();
+        Self { confirmed, unemphasized: plain.len() - confirmed, suggested }
     }
 
     pub fn is_enough(self) -> bool {
-        (UNEMPHASIZED_PER_TERM * self.emphasized).abs_diff(self.unemphasized) >= DECISIVE_LEAD
+        self.support().abs_diff(self.unemphasized) >= DECISIVE_LEAD
     }
 
     pub fn is_trusted(self) -> bool {
-        self.unemphasized <= UNEMPHASIZED_PER_TERM * self.emphasized + self.emphasized.min(1)
+        self.unemphasized <= self.support()
+    }
+
+    fn support(self) -> usize {
+        CONFIRMED_WEIGHT * self.confirmed + SUGGESTED_WEIGHT * self.suggested.min(MOST_SUGGESTED)
     }
 }
 
 impl AddAssign for Evidence {
     fn add_assign(&mut self, other: Self) {
-        self.emphasized += other.emphasized;
+        self.confirmed += other.confirmed;
         self.unemphasized += other.unemphasized;
+        self.suggested += other.suggested;
     }
 }
 
