@@ -2,8 +2,9 @@
 
 mod stand_in;
 
-use definienda_prose::document::Syntax;
-use definienda_prose::glossary::Entry;
+use definienda_prose::document::{Document, Syntax};
+use definienda_prose::glossary::{Entry, entries};
+use definienda_prose::tagging::Span;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use stand_in::glossary;
@@ -35,10 +36,31 @@ fn meanings_go_to_their_symbols() {
         (r"Write ‣$\operatorname{Aut}(G)$ for «its symmetries».", &[r"$\operatorname{Aut}(G)$ = its symmetries"]),
         ("Let ‣$x+y$ be «the sum», and ‣$[a,b]$ «an interval».", &[]),
         ("Take ‣$x$. Then «a group» acts.", &[]),
+        ("See ‹Appendix› ‣B now.", &[]),
+        ("Take ‹the rate› ‣η.", &["$η$ = the rate"]),
+        ("Here ‣$A$ and ‣$d$ are «its area and thickness».", &["$A$ = its area", "$d$ = thickness"]),
+        ("Let ‣$n, m$ be «a type», and let ‣$a$, ‣$b$ be «a sequence».", &[]),
+        (
+            "Let ‣$i$ be «the first time» such that $X(0, i)=1$ and stop.",
+            &["$i$ = the first time such that $X(0, i)=1$"],
+        ),
+        ("Let ‣$f$ be «a map» such that all is well.", &["$f$ = a map"]),
+        ("Take ‹the smallest field› ‣$K$ which holds it, and stop.", &["$K$ = the smallest field $K$ which holds it"]),
         ("Let ‣G be «a group». Then G acts on A.", &["$G$ = a group: G"]),
     ];
     for &(text, right) in cases {
         assert_eq!(symbols(text, Syntax::Text), right, "{text}");
+    }
+}
+
+#[test]
+fn the_ending_of_a_word_is_no_symbol() {
+    for (text, count) in [("The user's is «a name».", 0), ("The file(s) is «a name».", 0), ("The s is «a name».", 1)]
+    {
+        let at = text.find(" is").unwrap() - 1 - usize::from(text.contains(')'));
+        let symbol = Span { range: at..at + 1, term: "s".into(), label: "SYMBOL".into(), score: 0.9 };
+        let found = [[vec![symbol], stand_in::spans(text)].concat()];
+        assert_eq!(entries(&Document::read(text, Syntax::Text).unwrap(), &found, 0.3).len(), count, "{text}");
     }
 }
 

@@ -17,10 +17,10 @@ use crate::read::html::{Fragment, InsetKind, PageText, TextBlock, Typesetter};
 use crate::slices::{bare_words, range_of, words};
 use crate::tagging::Findings;
 use crate::terms;
-use pairing::Given;
+use pairing::{Given, is_indefinite};
 
 /// A symbol that scores less is left out, whatever the threshold for terms.
-const LEAST_SCORE: f32 = 0.5;
+const LEAST_SCORE: f32 = 0.3;
 /// A longer meaning is none, in bytes.
 const MEANING_LIMIT: usize = 300;
 /// The most symbols on one formula's card.
@@ -148,6 +148,8 @@ impl<'a> Reader<'a> {
         let tex = self.page.tex_at(passage, &given.formula);
         let declared = keys::declared(&tex);
         let is_respective = declared.len() == given.meanings.len();
+        let text = &self.page.passages[passage].text;
+        let fits_all = declared.len() == 1 || is_respective || !is_indefinite(&text[given.meanings[0].clone()]);
         for (index, symbol) in declared.into_iter().enumerate() {
             let range = &given.meanings[if is_respective { index } else { 0 }];
             let meaning = self.page.phrase(passage, range, self.typesetter);
@@ -155,7 +157,7 @@ impl<'a> Reader<'a> {
             if earlier.is_some_and(|earlier| is_reminder(&meaning.text, &earlier.text, given.is_apposition)) {
                 continue;
             }
-            let is_fit = range.len() <= MEANING_LIMIT && self.page.passages[passage].has_words_in(range);
+            let is_fit = fits_all && range.len() <= MEANING_LIMIT && self.page.passages[passage].has_words_in(range);
             let index = is_fit.then_some(self.notation.symbols.len());
             self.bind(symbol.keys, index, passage);
             if let Some(index) = index {
@@ -202,6 +204,5 @@ impl<'a> Reader<'a> {
 fn is_reminder(meaning: &str, earlier: &str, is_apposition: bool) -> bool {
     let (meaning, earlier) = (meaning.to_lowercase(), earlier.to_lowercase());
     let is_repeated = |word: &str| word == "the" || bare_words(&earlier).any(|own| terms::is_same(own, word));
-    let is_indefinite = meaning.starts_with("a ") || meaning.starts_with("an ");
-    meaning == earlier || is_apposition && !is_indefinite && bare_words(&meaning).all(is_repeated)
+    meaning == earlier || is_apposition && !is_indefinite(&meaning) && bare_words(&meaning).all(is_repeated)
 }

@@ -8,14 +8,16 @@ use crate::tagging::{Mention, Part};
 
 /// The most bytes between a symbol and its meaning.
 const REACH: usize = 120;
-/// A meaning's score is that of its exact bounds, and a word more or less does no harm.
-const LEAST_MEANING: f32 = 0.1;
+/// These open a clause without which "the smallest set" would be another thing.
+const RESTRICTIVE: &[&str] = &["by", "of", "such", "that", "where", "which", "whose"];
+const CLAUSE_ENDS: &[&str] = &[" and ", " then "];
 
 pub struct Given {
     pub formula: Range<usize>,
     /// One, or one for each symbol of a formula such as `m, q`.
     pub meanings: Vec<Range<usize>>,
     pub is_apposition: bool,
+    /// That the symbol and its meaning are both right.
     pub score: f32,
 }
 
@@ -37,13 +39,22 @@ pub fn pair(block: &TextBlock, mentions: &[Mention]) -> Vec<Given> {
             .last()
             .filter(|list| list[0].part == Part::Apposition && is_near(block, &list[list.len() - 1], first));
         let Some(&meanings) = after.or(before) else { continue };
-        if meanings.iter().any(|meaning| meaning.score < LEAST_MEANING) {
+        if after.is_none() && symbols.iter().any(|symbol| may_be_label(block, &symbol.range)) {
             continue;
         }
+        let meanings_score = meanings.iter().map(|meaning| meaning.score).fold(1.0, f32::min);
         let mut ranges = Vec::from_iter(meanings.iter().map(|meaning| meaning.range.clone()));
         let sentence = &block.text[block.sentences().around(&last.range)];
-        if let ([whole], true) = (&ranges[..], symbols.len() > 1 && sentence.contains("respectively")) {
-            ranges = items(&block.text, whole.clone());
+        if let ([whole], [_, _, ..]) = (&ranges[..], symbols) {
+            let (words, items) = (&block.text[whole.clone()], items(&block.text, whole.clone()));
+            if sentence.contains("respectively") || items.len() == symbols.len() && is_definite(words) {
+                ranges = items;
+            } else if is_indefinite(words) {
+                // One thing can't be what several symbols stand for.
+                continue;
+            }
+        } else if let [meaning] = &mut ranges[..] {
+            meaning.end = restriction_end(block, meaning, &last.range).unwrap_or(meaning.end);
         }
         for (position, symbol) in symbols.iter().enumerate() {
             let meanings = match ranges.len() {
@@ -55,7 +66,7 @@ pub fn pair(block: &TextBlock, mentions: &[Mention]) -> Vec<Given> {
                 formula: symbol.range.clone(),
                 meanings,
                 is_apposition: after.is_none(),
-                score: symbol.score,
+                score: symbol.score * meanings_score,
             });
         }
     }
@@ -65,8 +76,12 @@ pub fn pair(block: &TextBlock, mentions: &[Mention]) -> Vec<Given> {
 /// A symbol stands for each formula that it touches. Plain text may have one with no delimiters.
 fn as_formulas(block: &TextBlock, mention: &Mention) -> Vec<Mention> {
     let insets = block.insets_in(&mention.range);
-    if mention.part != Part::Symbol || insets.is_empty() {
+    if mention.part != Part::Symbol {
         return vec![mention.clone()];
+    } else if insets.is_empty() {
+        // Not the end of "author's" or "file(s)".
+        let before = block.text[..mention.range.start].trim_end_matches(['(', '\'', '’']);
+        return Vec::from_iter((!before.ends_with(char::is_alphanumeric)).then(|| mention.clone()));
     }
     let formulas = insets.iter().filter(|inset| inset.kind != InsetKind::Code);
     formulas.map(|inset| Mention { range: inset.range.clone(), ..mention.clone() }).collect()
@@ -84,4 +99,43 @@ fn is_near(block: &TextBlock, one: &Mention, next: &Mention) -> bool {
 fn items(text: &str, list: Range<usize>) -> Vec<Range<usize>> {
     let items = text[list].split(", ").flat_map(|part| part.trim_start_matches("and ").split(" and "));
     items.map(str::trim).filter(|item| !item.is_empty()).map(|item| range_of(item, text)).collect()
+}
+
+/// Whether a symbol is plain letters, as are those of "Appendix B" and "task A".
+fn may_be_label(block: &TextBlock, symbol: &Range<usize>) -> bool {
+    block.insets_in(symbol).is_empty()
+        && block.text[symbol.clone()].bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && block.segments_in(symbol).iter().all(|segment| segment.font.depth() == 0)
+}
+
+/// The end of the clause that tells which one a definite meaning is, if that is near and has no display.
+fn restriction_end(block: &TextBlock, meaning: &Range<usize>, symbol: &Range<usize>) -> Option<usize> {
+    let (start, text) = (meaning.end.max(symbol.end), &block.text);
+    let mut words = text[start..].strip_prefix(' ')?.split_whitespace();
+    let is_restricted = words.next().is_some_and(|word| RESTRICTIVE.contains(&word)) || words.next() == Some("which");
+    let is_adjacent = symbol.end <= meaning.start || text[meaning.end..symbol.start].trim().is_empty();
+    if !is_restricted || !is_adjacent || !is_definite(&text[meaning.clone()]) {
+        return None;
+    }
+    let sentence = block.sentences().around(&(start..start));
+    let rest = &text[start..text.floor_char_boundary(sentence.end.clamp(start, start + REACH))];
+    let is_open = |at: &usize| block.insets_in(&(start + at..start + at + 1)).is_empty();
+    let signs = rest.match_indices([',', ';', ':', '.', '(', ')']).map(|(at, _)| at);
+    let words = CLAUSE_ENDS.iter().flat_map(|word| rest.match_indices(word)).map(|(at, _)| at);
+    let end = start + rest[..signs.chain(words).filter(is_open).min()?].trim_end().len();
+    let has_display =
+        block.insets_in(&(meaning.start..end)).iter().any(|inset| inset.kind == InsetKind::DisplayFormula);
+    (!has_display && bare_words(&text[start..end]).nth(1).is_some()).then_some(end)
+}
+
+fn is_definite(phrase: &str) -> bool {
+    opens_with(phrase, &["the", "its", "their"])
+}
+
+pub fn is_indefinite(phrase: &str) -> bool {
+    opens_with(phrase, &["a", "an"])
+}
+
+fn opens_with(phrase: &str, words: &[&str]) -> bool {
+    phrase.split_once(' ').is_some_and(|(first, _)| words.iter().any(|word| first.eq_ignore_ascii_case(word)))
 }
