@@ -1,9 +1,10 @@
 //! Which terms and definitions are chosen, and where uses lead. In a page, `{90 girth}` stands in for a model that
-//! gives "girth" a score of 0.9.
+//! gives "girth" a score of 0.9. In `{90/20 girth}` it also gives 0.2 for an explanation, and `<` or `>` after that for
+//! one in the sentence before or after.
 
 use definienda_prose::glossary::{Action, Decision, Definition, Glossary, Page, Rejection, Settings, Spread, Usage};
 use definienda_prose::read::html::{PageText, Roles, Tree, Typesetter};
-use definienda_prose::tagging::{Blocks, Findings, Guess};
+use definienda_prose::tagging::{Blocks, Explanation, Findings, Guess, Sentence};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -20,8 +21,8 @@ fn read(page: &str) -> (PageText, Vec<Definition>) {
     let (mut source, mut guesses) = (String::new(), Vec::new());
     for (index, piece) in page.split(['{', '}']).enumerate() {
         match piece.split_once(' ').filter(|_| index % 2 == 1) {
-            Some((score, term)) => {
-                guesses.push((source.len(), term, score.parse::<f32>().unwrap() / 100.0));
+            Some((scores, term)) => {
+                guesses.push((source.len(), scores));
                 source += &format!("<span>{term}</span>");
             }
             None => source += piece,
@@ -29,9 +30,17 @@ fn read(page: &str) -> (PageText, Vec<Definition>) {
     }
     let text = PageText::of_page(Tree::parse(source, &Roles::default()).unwrap());
     let mut found = vec![Findings::default(); text.passages.len()];
-    for (start, _, score) in guesses {
+    for (start, scores) in guesses {
         let (block, range) = text.within(text.tree.first(|node| node.outer.start == start).unwrap()).next().unwrap();
-        found[block].terms.push(Guess { range, score, explanation: None });
+        let sentence = match scores.chars().last() {
+            Some('<') => Sentence::Previous,
+            Some('>') => Sentence::Next,
+            _ => Sentence::Own,
+        };
+        let mut scores =
+            scores.trim_end_matches(['<', '>']).split('/').map(|score| score.parse::<f32>().unwrap() / 100.0);
+        let (score, explanation) = (scores.next().unwrap(), scores.next().map(|score| Explanation { score, sentence }));
+        found[block].terms.push(Guess { range, score, explanation });
     }
     let definitions = text.definitions(&found, &[], &Typesetter::new(Vec::new()).unwrap());
     (text, definitions)
@@ -166,6 +175,43 @@ fn a_word_on_every_page_needs_a_real_definition() {
     assert_eq!(book(passing, everywhere).rejection("Zig"), Some(Rejection::Widespread));
     assert_eq!(book(passing, "<p>It is fun.").terms(), ["Zig"]);
     assert_eq!(book("<p><em>{85 Zig}</em> is a language.", everywhere).cards(5), ["Zig is a language."]);
+}
+
+#[test]
+fn a_term_that_is_only_mentioned_is_left_out_or_outranked() {
+    let (mention, definition) = ("<p>We return to the {95/20 girth}.", "<p>The {70/95 girth} is a length.");
+    assert_eq!(Book::new(&[mention]).rejection("girth"), Some(Rejection::Unexplained));
+    assert_eq!(
+        Book::new(&[definition, "<p>We return to the {99/60 girth}.", USE]).cards(2),
+        ["The girth is a length."]
+    );
+
+    let marked = |page: &str| page.replace('{', "<dfn>{").replace('}', "}</dfn>");
+    assert_eq!(Book::new(&[&marked(mention), USE]).cards(1), ["We return to the girth."]);
+    assert_eq!(Book::new(&[&marked(definition), &marked(mention), USE]).cards(2), ["The girth is a length."]);
+}
+
+#[test]
+fn other_pages_link_to_a_word_on_every_page_only_if_it_is_clearly_explained() {
+    let cards = |first: &str| Book::new(&[&[first], &["<p>Zig is fun."; 12][..]].concat()).cards(5);
+    assert_eq!(cards("<p><em>{95/97 Zig}</em> is a language."), ["Zig is a language."]);
+    assert_eq!(cards("<p><em>{95/70 Zig}</em> has loops."), [""; 0]);
+}
+
+#[test]
+fn a_card_has_the_sentence_that_the_model_asks_for() {
+    let card = |side: &str| {
+        Book::new(&[
+            &format!("<p>Take a cycle. We measure the {{90/95{side} girth}} in two ways here. Count its edges."),
+            USE,
+        ])
+        .cards(1)
+    };
+    let own = "We measure the girth in two ways here.";
+    assert_eq!(
+        [card(""), card("<"), card(">")].concat(),
+        [own, &format!("Take a cycle. {own}"), &format!("{own} Count its edges.")]
+    );
 }
 
 #[test]

@@ -62,6 +62,7 @@ fn a_titled_block_is_one_definition() {
 fn a_note_does_not_part_a_sentence_from_its_list() {
     let page = "<p>A ring<span class=sidenote>Old word.</span> has:</p><ul><li>sums</ul>";
     let prose = PageText::of_page(Tree::parse(page.into(), &Roles::default()).unwrap());
-    let excerpt = prose.excerpt(0, &(2..6), &Typesetter::new(Vec::new()).unwrap());
+    let excerpt =
+        prose.excerpt(0, &(2..6), definienda_prose::tagging::Sentence::Own, &Typesetter::new(Vec::new()).unwrap());
     assert_eq!(excerpt.fragment.text, "A ring has: sums");
 }

@@ -61,7 +61,7 @@ impl PageText {
         let guesses = self.guesses(found, &mut context);
         let mut kept = BTreeMap::<(usize, usize), Definition>::new();
         let mut defined = HashSet::new();
-        for candidate in self.marked().chain(added).chain(self.labels(found)).chain(guesses) {
+        for candidate in self.marked(found).chain(added).chain(self.labels(found)).chain(guesses) {
             let Candidate { origin, passage, ref range, node, .. } = candidate;
             let before = kept.range_mut((passage, 0)..(passage, range.end)).next_back();
             if let Some((_, other)) = before.filter(|(_, other)| other.range.end > range.start) {
@@ -87,12 +87,15 @@ impl PageText {
         definitions
     }
 
-    fn marked(&self) -> impl Iterator<Item = Candidate> {
+    fn marked(&self, found: &[Findings]) -> impl Iterator<Item = Candidate> {
         self.tree.elements().filter_map(|(id, node)| {
             let origins = [(Role::GlossaryTerm, Origin::Glossary), (Role::DefinedTerm, Origin::Element)];
             let (_, origin) = origins.into_iter().find(|&(role, _)| node.is(role))?;
             let (passage, range) = self.within(id).next()?;
-            Some(Candidate { origin, score: 1.0, passage, range, node: Some(id), explanation: None })
+            // Where a description explains the term, the model has not seen the two together.
+            let is_in_sentence = self.description(passage, &range).is_none();
+            let explanation = found.get(passage).filter(|_| is_in_sentence).and_then(|own| own.explanation_of(&range));
+            Some(Candidate { origin, score: 1.0, passage, range, node: Some(id), explanation })
         })
     }
 
@@ -133,13 +136,14 @@ impl PageText {
         let mut left = EXCERPTS_BASE + EXCERPTS_GROWTH * self.tree.source.len();
         let share = left / definitions.len().max(1);
         let all_fit = definitions.iter_mut().all(|definition| {
-            definition.excerpt = self.excerpt(definition.passage, &definition.range, typesetter);
+            definition.excerpt =
+                self.excerpt(definition.passage, &definition.range, definition.evidence.needed(), typesetter);
             left = left.saturating_sub(definition.excerpt.bytes());
             left > 0
         });
-        for Definition { name, passage, range, excerpt, .. } in definitions.iter_mut().filter(|_| !all_fit) {
+        for Definition { name, passage, range, excerpt, evidence, .. } in definitions.iter_mut().filter(|_| !all_fit) {
             if excerpt.passages.is_empty() {
-                *excerpt = self.excerpt(*passage, range, typesetter);
+                *excerpt = self.excerpt(*passage, range, evidence.needed(), typesetter);
             }
             if excerpt.bytes() > share {
                 (excerpt.fragment, excerpt.image) = (self.brief_excerpt(*passage, range, typesetter).fragment, None);

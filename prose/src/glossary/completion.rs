@@ -7,6 +7,7 @@ use super::topics::ARTICLES;
 use crate::document::BlockRole;
 use crate::read::html::{InsetKind, NodeId, PageText, Role, TextBlock, Tree};
 use crate::slices::bare_words;
+use crate::tagging::Sentence;
 use crate::terms;
 
 /// These point back at something wherever they stand before the term.
@@ -32,12 +33,19 @@ const IMAGE_REACH: usize = 30;
 
 impl PageText {
     /// What comes before a sentence that a display formula has broken, or that only gives a name to what was just said.
-    pub(super) fn beginning(&self, index: usize, sentence: &Range<usize>, term: &Range<usize>) -> Vec<Stretch> {
+    pub(super) fn beginning(
+        &self,
+        index: usize,
+        sentence: &Range<usize>,
+        term: &Range<usize>,
+        needed: Sentence,
+    ) -> Vec<Stretch> {
         let passage = &self.passages[index];
         let refers_back = refers_back(&passage.text[sentence.start..term.start], &passage.text[term.end..sentence.end]);
         if sentence.start > 0 {
             let end = passage.text.floor_char_boundary(sentence.start - 1);
-            let before = refers_back.then(|| passage.sentences().around(&(end..end)).start..sentence.start);
+            let before = (refers_back || needed == Sentence::Previous)
+                .then(|| passage.sentences().around(&(end..end)).start..sentence.start);
             return Vec::from_iter(before.map(|range| (index, range)));
         }
         let previous = |index: usize| {
@@ -59,11 +67,16 @@ impl PageText {
     }
 
     /// A sentence with the next, if it only brings a term up at its end and the next goes on about that.
-    pub(super) fn with_sequel(&self, index: usize, sentence: Range<usize>, term: &Range<usize>) -> Range<usize> {
+    pub(super) fn with_sequel(
+        &self,
+        index: usize,
+        sentence: Range<usize>,
+        term: &Range<usize>,
+        needed: Sentence,
+    ) -> Range<usize> {
         let passage = &self.passages[index];
         let (before, after) = (&passage.text[sentence.start..term.start], &passage.text[term.end..sentence.end]);
-        let is_naming = bare_words(before).any(|word| NAMING.contains(&word));
-        if sentence.end == passage.text.len() || is_naming || bare_words(after).nth(LITTLE).is_some() {
+        if sentence.end == passage.text.len() {
             return sentence;
         }
         let next = passage.sentences().around(&(sentence.end..sentence.end));
@@ -74,8 +87,11 @@ impl PageText {
         let is_repeated =
             subject.get(..name.len()).is_some_and(|words| terms::is_same(&words.join(" "), &name.join(" ")));
         let is_about_it = is_repeated || opening.first().is_some_and(|word| ["these", "they"].contains(&&**word));
-        let is_brought_up = bare_words(before).nth(LITTLE).is_some() && !refers_back(before, after);
-        if is_about_it && is_brought_up { sentence.start..next.end.max(sentence.end) } else { sentence }
+        let is_naming = bare_words(before).any(|word| NAMING.contains(&word));
+        let is_last = bare_words(before).nth(LITTLE).is_some() && bare_words(after).nth(LITTLE).is_none();
+        let is_brought_up = is_last && !is_naming && !refers_back(before, after);
+        let goes_on = needed == Sentence::Next || is_about_it && is_brought_up;
+        if goes_on { sentence.start..next.end.max(sentence.end) } else { sentence }
     }
 
     /// The display formula, list, code, table or clause that goes on with a stretch.

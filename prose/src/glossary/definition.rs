@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::excerpt::Excerpt;
 use crate::document::BlockRole;
 use crate::read::html::{Fragment, NodeId};
-use crate::tagging::Explanation;
+use crate::tagging::{Explanation, Sentence};
 
 #[derive(Clone, Default)]
 pub struct Definition {
@@ -77,6 +77,10 @@ impl Evidence {
         let signs =
             [(self.is_emphasized, 0.5), (self.is_in_heading, 1.0), (self.is_name, -1.5), (self.is_in_link, -1.5)];
         role + signs.iter().filter(|(is_there, _)| *is_there).map(|(_, weight)| weight).sum::<f32>()
+    }
+
+    pub(super) fn needed(&self) -> Sentence {
+        self.explanation.map_or(Sentence::Own, |explanation| explanation.sentence)
     }
 
     /// Finite, so that no score meets a threshold of 1.

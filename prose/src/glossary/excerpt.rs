@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use crate::read::html::{Fragment, GAP, NodeId, PageText, Role, Typesetter};
+use crate::tagging::Sentence;
 use crate::unicode::Pattern;
 use crate::word_rules::DEFINITION_TITLE;
 
@@ -43,11 +44,14 @@ impl Excerpt {
 }
 
 impl PageText {
-    pub fn excerpt(&self, passage: usize, term: &Range<usize>, typesetter: &Typesetter) -> Excerpt {
+    /// `needed` is the sentence that a model takes to explain the term.
+    pub fn excerpt(&self, passage: usize, term: &Range<usize>, needed: Sentence, typesetter: &Typesetter) -> Excerpt {
         let node = self.passages[passage].nodes_in(term).next().unwrap_or_default();
         let (stretches, is_cut) = match self.description(passage, term) {
             Some(description) => self.limited(description),
-            None => self.definition_box(node).map_or_else(|| self.sentence(passage, term), |whole| (whole, false)),
+            None => {
+                self.definition_box(node).map_or_else(|| self.sentence(passage, term, needed), |whole| (whole, false))
+            }
         };
         let image = stretches.last().filter(|_| !is_cut).and_then(|last| self.announced_image(last));
         Excerpt { image, ..self.excerpt_of(passage, &stretches, is_cut, typesetter) }
@@ -119,12 +123,12 @@ impl PageText {
         (!is_cut).then_some(stretches)
     }
 
-    fn sentence(&self, index: usize, term: &Range<usize>) -> (Vec<Stretch>, bool) {
+    fn sentence(&self, index: usize, term: &Range<usize>, needed: Sentence) -> (Vec<Stretch>, bool) {
         let passage = &self.passages[index];
         let sentence =
             if is_titled_definition(&passage.text) { passage.whole() } else { passage.sentences().around(term) };
-        let mut stretches = self.beginning(index, &sentence, term);
-        let sentence = self.with_sequel(index, sentence, term);
+        let mut stretches = self.beginning(index, &sentence, term, needed);
+        let sentence = self.with_sequel(index, sentence, term, needed);
         let is_clipped = sentence.end < passage.text.len() && passage.sentences().is_unfinished(&sentence);
         stretches.push((index, sentence));
         while let Some(last) = stretches.last() {

@@ -160,12 +160,15 @@ impl<'a> Term<'a> {
             short.and_then(|short| short.strip_suffix('s').filter(|rest| rest.ends_with(char::is_uppercase)));
         let names = found().map(|definition| &*definition.name.text).chain(decided.aliases.iter().copied());
         let own_key = if is_defined { &key } else { abbreviation.map_or(&key, |it| &it.key) };
-        let is_common = || is_everyday(own_key) || terms::singulars(own_key).iter().any(|form| is_everyday(form));
+        let best = ranking::best_of(definitions.iter()).unwrap_or(0);
+        let is_local = !decided.is_kept && definitions.get(best).is_some_and(|best| best.is_local);
+        let is_common =
+            || is_local || is_everyday(own_key) || terms::singulars(own_key).iter().any(|form| is_everyday(form));
         Self {
             forms: Forms::of(names.chain(short).chain(singular).chain([&*name.text])),
             is_everyday: decided.links_everywhere.map_or_else(is_common, |everywhere| !everywhere),
             abbreviation,
-            best: ranking::best_of(definitions.iter()).unwrap_or(0),
+            best,
             aliases: decided.aliases,
             decisions: decided.indices,
             name,

@@ -24,6 +24,11 @@ const ASSUMED_TERMS: usize = 20;
 const STRESS_COST: f32 = 2.0;
 /// What a plain candidate loses if its word is on every page.
 const SPREAD_COST: f32 = 4.0;
+/// What the best definition of a word that is on every page must have to spare, for other pages to link to it.
+const LINK_COST: f32 = 4.0;
+/// The log-odds of an explanation that neither help nor harm a candidate, and those for one that its heading names.
+const EXPLAINED: f32 = 2.0;
+const EXPLAINED_TOPIC: f32 = 1.0;
 /// A label that heads more items than this is a field of a form, such as "Returns".
 const MOST_LABELS: usize = 2;
 
@@ -50,6 +55,8 @@ pub struct Ranked<'a> {
     pub rank: f32,
     /// Whether links may lead to it.
     pub is_meaning: bool,
+    /// Whether it is too weak for a word that so many pages use.
+    pub(super) is_local: bool,
     pub rejection: Option<Rejection>,
 }
 
@@ -57,6 +64,7 @@ pub struct Ranked<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rejection {
     LowScore,
+    Unexplained,
     NotEmphasized,
     Widespread,
     Copy,
@@ -70,6 +78,7 @@ impl fmt::Display for Rejection {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::LowScore => "its score is too low",
+            Self::Unexplained => "the text seems only to mention it",
             Self::NotEmphasized => "it is not emphasized, as other terms are",
             Self::Widespread => "the word is used everywhere, and this does not clearly define it",
             Self::Copy => "it repeats another page",
@@ -145,7 +154,16 @@ impl<'a, 'b> Ranker<'a, 'b> {
 
     fn weigh(&self, page: Option<usize>, definition: &'a Definition) -> Ranked<'a> {
         let (evidence, excerpt) = (&definition.evidence, &definition.excerpt.fragment);
-        let ranked = Ranked { page, definition, excerpt, score: 1.0, rank: 0.0, is_meaning: false, rejection: None };
+        let ranked = Ranked {
+            page,
+            definition,
+            excerpt,
+            score: 1.0,
+            rank: 0.0,
+            is_meaning: false,
+            is_local: false,
+            rejection: None,
+        };
         if definition.is_added || definition.is_chosen {
             return Ranked { rank: 3.0 * TIER, ..ranked };
         } else if definition.is_copy {
@@ -154,7 +172,9 @@ impl<'a, 'b> Ranker<'a, 'b> {
             return Ranked { rank: TIER, ..ranked };
         } else if evidence.origin.is_authored() {
             let is_aside = matches!(evidence.role, BlockRole::Example | BlockRole::Caption | BlockRole::Links);
-            return Ranked { rank: 2.0 * TIER - if is_aside { 2.0 * MARGIN } else { 0.0 }, ..ranked };
+            let is_mention =
+                evidence.role != BlockRole::Definition && evidence.explanation.is_some_and(|it| it.score < 0.5);
+            return Ranked { rank: 2.0 * TIER - if is_aside || is_mention { 2.0 * MARGIN } else { 0.0 }, ..ranked };
         }
 
         let is_plain = !evidence.is_emphasized && evidence.origin == Origin::Model;
@@ -164,17 +184,25 @@ impl<'a, 'b> Ranker<'a, 'b> {
         let stress_cost =
             if evidence.is_emphasized && !is_singled_out { STRESS_COST * (2.0 * self.stress).min(1.0) } else { 0.0 };
         let is_bare = !evidence.is_emphasized && !is_boxed;
-        let spread_cost = if is_bare { SPREAD_COST * self.settings.spread.of(&definition.key).powi(2) } else { 0.0 };
+        let spread = self.settings.spread.of(&definition.key);
+        let spread_cost = if is_bare { SPREAD_COST * spread.powi(2) } else { 0.0 };
 
         let (own, threshold) =
             (evidence.log_odds() + evidence.support() - stress_cost, log_odds(self.settings.min_score));
-        let total = own - plain_cost - spread_cost;
-        let steps = [(own, Rejection::LowScore), (own - plain_cost, Rejection::NotEmphasized)];
-        let failed = steps.into_iter().chain([(total, Rejection::Widespread)]).find(|&(odds, _)| odds < threshold);
+        let explained = own + explanation_support(definition);
+        let total = explained - plain_cost - spread_cost;
+        let steps = [
+            (own.max(explained), Rejection::LowScore),
+            (explained, Rejection::Unexplained),
+            (explained - plain_cost, Rejection::NotEmphasized),
+            (total, Rejection::Widespread),
+        ];
+        let failed = steps.into_iter().find(|&(odds, _)| odds < threshold);
         let rank = (total + stress_cost - (evidence.log_odds() - CERTAIN).max(0.0)).max(-TIER / 4.0);
         Ranked {
             score: 1.0 / (1.0 + (-total).exp()),
             rank: rank + if is_boxed && failed.is_none() { TIER } else { 0.0 },
+            is_local: !is_boxed && evidence.explanation.is_some() && total - LINK_COST * spread < threshold,
             rejection: failed.map(|(_, rejection)| rejection),
             ..ranked
         }
@@ -197,6 +225,15 @@ impl<'a, 'b> Ranker<'a, 'b> {
             published[index].is_meaning = index == best || is_peer && ranked.is_strong(published[best]);
         }
     }
+}
+
+/// What it adds to the log-odds that the model finds a term explained, or only mentioned.
+fn explanation_support(Definition { evidence, excerpt, .. }: &Definition) -> f32 {
+    let Some(explanation) = evidence.explanation.filter(|_| evidence.role != BlockRole::Definition) else { return 0.0 };
+    let even = if evidence.is_in_heading { EXPLAINED_TOPIC } else { EXPLAINED };
+    let support = log_odds(explanation.score).clamp(-CERTAIN, CERTAIN) - even;
+    // The model has read only one of the card's blocks.
+    if excerpt.passages.len() > 1 { support.max(support / 2.0) } else { support }
 }
 
 /// The index of the first that has the highest rank.

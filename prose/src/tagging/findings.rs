@@ -8,6 +8,7 @@ use crate::labels::{EXPLAINED_LABELS, SYMBOL_LABELS, TERM};
 
 #[derive(Clone, Default)]
 pub struct Findings {
+    /// By where they end.
     pub terms: Vec<Guess>,
     /// In order.
     pub notation: Vec<Mention>,
@@ -55,6 +56,12 @@ pub enum Part {
 }
 
 impl Findings {
+    /// That of the guess at a place.
+    pub fn explanation_of(&self, range: &Range<usize>) -> Option<Explanation> {
+        let next = self.terms.get(self.terms.partition_point(|term| term.range.end <= range.start))?;
+        next.explanation.filter(|_| next.range.start < range.end)
+    }
+
     /// Takes one reading's spans, as [`Tagger::for_glossary`](super::Tagger::for_glossary) gives them.
     pub fn add(&mut self, spans: impl IntoIterator<Item = Span>) {
         let mut terms = HashMap::new();
@@ -79,5 +86,6 @@ impl Findings {
                 });
             }
         }
+        self.terms.sort_by_key(|term| term.range.end);
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use definienda_prose::glossary::{Definition, Excerpt, Glossary, Matcher, Ranked, Rejection, Term, Use};
 use definienda_prose::read::html::{Fragment, PageText, TextBlock, Typesetter};
+use definienda_prose::tagging::Sentence;
 
 use crate::site::page::Page;
 use crate::site::quotes::{quote, widened};
@@ -109,7 +110,7 @@ impl<'a> Notes<'a> {
                 if mentions.len() == MENTIONS || has_page || !block.may_define() || !tried.insert((index, passage)) {
                     continue;
                 }
-                let mut excerpt = prose.excerpt(passage, &range, typesetter);
+                let mut excerpt = prose.excerpt(passage, &range, Sentence::Own, typesetter);
                 if excerpt.bytes() > MENTION_LIMIT {
                     excerpt = prose.brief_excerpt(passage, &range, typesetter);
                 }
