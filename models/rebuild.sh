@@ -18,18 +18,32 @@ pack() {
   definienda quantize "$work/$name" --bits "$bits" --out "$work/$name-packed" --overwrite "${texts[@]/#/--fit=}"
 }
 
-# ship STAGE NAME: packs a last stage, and fits its scores to whole books.
+# side HEAD BASE LAYER: adds a side head that reads that layer, as BASE-HEAD.
+side() {
+  definienda train "models/recipes/$1.toml" --base "$work/$2" --out "$work/$2-$1" --resume --layers "$3" "${options[@]}"
+}
+
+# ship STAGE NAME LAYER LAYER: packs a last stage, fits its scores to whole books, and adds both side heads.
 ship() {
   pack "$1" 4 "$work/rows.jsonl" "$work/arxiv-half.jsonl"
-  definienda calibrate "$work/$1-packed" "$fields/dev.jsonl" --false-alarms 0.07 --out "models/$2" --overwrite
+  definienda calibrate "$work/$1-packed" "$fields/dev.jsonl" --false-alarms 0.07 --out "$work/$2" --overwrite
+  side symbols "$2" "$3"
+  side explanations "$2-symbols" "$4"
+  rm -rf "models/$2"
+  mkdir "models/$2"
+  cp "$work/$2-symbols-explanations"/{manifest.json,vocab-*,weights-*} "models/$2"
 }
 
 mkdir -p "$work"
-for name in model-written model-written-short; do
-  gzip -dc "models/data/$name.jsonl.gz" >"$work/$name.jsonl"
+for name in model-written model-written-short model-written-symbols; do
+  python3 -B models/unpack.py "models/data/$name.jsonl.bz2" >"$work/$name.jsonl"
 done
 for split in train dev; do
   cat "$fields/$split"/*.jsonl >"$fields/$split.jsonl"
+  for name in symbols explanations; do
+    python3 -B models/unpack.py "models/data/$name.jsonl.bz2" "$split" \
+      "$fields/$split.jsonl" "data/book-definitions/$split.jsonl" >"$work/$name-$split.jsonl"
+  done
 done
 
 # Papers and six books, as plain text.
@@ -56,6 +70,6 @@ definienda convert data/arxiv-definitions/train.csv - --to jsonl | awk 'NR % 2' 
 train teacher
 pack teacher 8
 train default-3
-ship default-3 default
+ship default-3 default 2 3
 train light-2
-ship light-2 light
+ship light-2 light 3 5

@@ -7,6 +7,9 @@ use std::{env, fs, process};
 
 use clap::ValueEnum;
 use definienda_prose::document::{Document, Syntax};
+use definienda_prose::export::{self, Format};
+use definienda_prose::glossary::entries;
+use definienda_prose::tagging::Span;
 
 use crate::bundle::{Bundle, Loader, read_shard};
 use crate::corpus::harvest::{Settings, harvest};
@@ -39,11 +42,34 @@ fn words(text: &str) {
 }
 
 fn markup(extension: &str, syntax: Syntax, source: &str) {
-    for block in Document::read(source, syntax).into_iter().flat_map(|document| document.blocks) {
-        assert!((0..block.prose.text.len()).all(|at| block.prose.source_of(&(at..at + 1)).end <= source.len()));
+    if let Ok(document) = Document::read(source, syntax) {
+        for block in &document.blocks {
+            assert!((0..block.prose.text.len()).all(|at| block.prose.source_of(&(at..at + 1)).end <= source.len()));
+        }
+        glossary(&document, source);
     }
     if let Ok(found) = harvest(&[save(extension, source.as_bytes())], &Settings::default()) {
         check_and_write(&found.passages);
+    }
+}
+
+/// In place of a model, a block's words are taken for a term, a symbol and its meaning in turn.
+fn glossary(document: &Document, source: &str) {
+    let found = Vec::from_iter(document.blocks.iter().map(|block| {
+        let text = &block.prose.text;
+        let words = text.split_whitespace().zip(["TERM", "SYMBOL", "MEANING"].into_iter().cycle());
+        let mut spans = Vec::from_iter(words.map(|(word, label)| {
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            Span { range: start..start + word.len(), term: word.into(), label: label.into(), score: 0.9 }
+        }));
+        spans.sort_by_key(|span| span.label != "TERM");
+        spans
+    }));
+    let entries = entries(document, &found, 0.3);
+    assert!(entries.iter().all(|entry| source.get(entry.place.1.clone()).is_some()));
+    let sources = [(String::new(), entries)];
+    for format in [Format::Text, Format::Markdown, Format::Csv, Format::Html, Format::Latex] {
+        export::write(&sources, format);
     }
 }
 

@@ -37,15 +37,9 @@ fn meanings_go_to_their_symbols() {
         ("Let ‣$x+y$ be «the sum», and ‣$[a,b]$ «an interval».", &[]),
         ("Take ‣$x$. Then «a group» acts.", &[]),
         ("See ‹Appendix› ‣B now.", &[]),
-        ("Take ‹the rate› ‣η.", &["$η$ = the rate"]),
+        ("Take ‹the rate› ‣η now.", &["$η$ = the rate"]),
         ("Here ‣$A$ and ‣$d$ are «its area and thickness».", &["$A$ = its area", "$d$ = thickness"]),
         ("Let ‣$n, m$ be «a type», and let ‣$a$, ‣$b$ be «a sequence».", &[]),
-        (
-            "Let ‣$i$ be «the first time» such that $X(0, i)=1$ and stop.",
-            &["$i$ = the first time such that $X(0, i)=1$"],
-        ),
-        ("Let ‣$f$ be «a map» such that all is well.", &["$f$ = a map"]),
-        ("Take ‹the smallest field› ‣$K$ which holds it, and stop.", &["$K$ = the smallest field $K$ which holds it"]),
         ("Let ‣G be «a group». Then G acts on A.", &["$G$ = a group: G"]),
     ];
     for &(text, right) in cases {
@@ -53,14 +47,35 @@ fn meanings_go_to_their_symbols() {
     }
 }
 
+/// For cases in which the stand-in's signs would be in the way. Each is found by its last occurrence.
+fn meanings(text: &str, symbol: &str, meaning: &str) -> Vec<String> {
+    let [symbol, meaning] = [symbol, meaning].map(|words| text.rfind(words).map(|at| at..at + words.len()).unwrap());
+    let label = if symbol.start < meaning.start { "MEANING" } else { "APPOSITION" };
+    let span = |(range, label): (_, &str)| Span { range, term: String::new(), label: label.into(), score: 0.9 };
+    let mut spans = Vec::from([(symbol, "SYMBOL"), (meaning, label)].map(span));
+    spans.sort_by_key(|span| span.range.start);
+    let found = entries(&Document::read(text, Syntax::Text).unwrap(), &[spans], 0.3);
+    found.into_iter().map(|entry| entry.meaning).collect()
+}
+
 #[test]
 fn the_ending_of_a_word_is_no_symbol() {
-    for (text, count) in [("The user's is «a name».", 0), ("The file(s) is «a name».", 0), ("The s is «a name».", 1)]
-    {
-        let at = text.find(" is").unwrap() - 1 - usize::from(text.contains(')'));
-        let symbol = Span { range: at..at + 1, term: "s".into(), label: "SYMBOL".into(), score: 0.9 };
-        let found = [[vec![symbol], stand_in::spans(text)].concat()];
-        assert_eq!(entries(&Document::read(text, Syntax::Text).unwrap(), &found, 0.3).len(), count, "{text}");
+    for (text, count) in [("The car's: a name.", 0), ("The car(s): a name.", 0), ("The s: a name.", 1)] {
+        assert_eq!(meanings(text, "s", "a name").len(), count, "{text}");
+    }
+}
+
+#[test]
+fn a_definite_meaning_has_the_clause_that_tells_which_it_is() {
+    let cases = [
+        ("Let $i$ be the first time such that $X(0,j)=1$ and stop.", "the first time", " such that $X(0,j)=1$"),
+        ("Take the least index $i$ which fits it, and stop.", "the least index", " $i$ which fits it"),
+        ("Let $i$ be the least index for which it holds.", "the least index", " for which it holds"),
+        ("Let $i$ be the index such that $$x=1$$ holds.", "the index", ""),
+        ("Let $i$ be a map such that all is well.", "a map", ""),
+    ];
+    for (text, meaning, clause) in cases {
+        assert_eq!(meanings(text, "$i$", meaning), [format!("{meaning}{clause}")]);
     }
 }
 

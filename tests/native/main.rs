@@ -15,6 +15,8 @@ mod eval;
 mod experiments;
 mod export;
 mod faults;
+#[cfg(feature = "default-model")]
+mod glossary;
 mod harvest;
 mod hub;
 mod hugging_face;
@@ -30,6 +32,7 @@ mod rebuild;
 mod relate;
 mod resume;
 mod scratch;
+mod side_heads;
 mod support;
 mod tag;
 mod train;

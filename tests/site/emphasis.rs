@@ -39,7 +39,7 @@ fn a_page_that_shows_too_little_follows_the_site_and_the_cache_follows_both() {
     site.write("c.html", &plain);
     site.write("d.html", &plain);
     site.write("e.html", &plain);
-    site.write("a.html", page(&TWINS.repeat(12)));
+    site.write("a.html", emphasizing.replace("<body>", &format!("<body>{TWINS}")));
     site.mark(STYLED);
     assert_eq!(site.terms(), ["bipartite", "group"]);
 

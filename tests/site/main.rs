@@ -9,6 +9,7 @@ mod files;
 mod hidden;
 mod links;
 mod meanings;
+mod notation;
 mod ownership;
 mod pages;
 mod properties;

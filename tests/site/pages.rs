@@ -24,7 +24,7 @@ fn a_definition_is_marked_and_listed() {
     }]);
     assert_eq!(
         site.catalog(),
-        serde_json::json!({"version": 1, "pages": ["index.html"], "chains": [0], "terms": terms})
+        serde_json::json!({"version": 1, "pages": ["index.html"], "chains": [0], "terms": terms, "symbols": {}})
     );
     assert_has(&site.read("definienda/glossary.html"), r#"<a href="../index.html#term-bipartite">Graphs</a>"#);
     assert_has(&run.out, "Found 1 term with 1 definition");

@@ -8,7 +8,7 @@ use crate::document::BlockRole;
 use crate::machine_text::MachineText;
 use crate::read::html::{InsetKind, NodeId, PageText, Role, TextBlock, Typesetter};
 use crate::slices::bare_words;
-use crate::tagging::{Explanation, Findings, Guess, trust};
+use crate::tagging::{Explanation, Findings, Guess, Sentence, trust};
 use crate::terms;
 
 /// Anything longer is no term, in bytes. An id as long is not used, since every link would repeat it.
@@ -88,13 +88,16 @@ impl PageText {
     }
 
     fn marked(&self, found: &[Findings]) -> impl Iterator<Item = Candidate> {
-        self.tree.elements().filter_map(|(id, node)| {
+        let is_rated = found.iter().flat_map(|own| &own.terms).any(|term| term.explanation.is_some());
+        let passed_over = is_rated.then_some(Explanation { score: 0.0, sentence: Sentence::Own });
+        self.tree.elements().filter_map(move |(id, node)| {
             let origins = [(Role::GlossaryTerm, Origin::Glossary), (Role::DefinedTerm, Origin::Element)];
             let (_, origin) = origins.into_iter().find(|&(role, _)| node.is(role))?;
             let (passage, range) = self.within(id).next()?;
             // Where a description explains the term, the model has not seen the two together.
             let is_in_sentence = self.description(passage, &range).is_none();
-            let explanation = found.get(passage).filter(|_| is_in_sentence).and_then(|own| own.explanation_of(&range));
+            let rated = found.get(passage).and_then(|own| own.explanation_of(&range));
+            let explanation = rated.or(passed_over).filter(|_| is_in_sentence);
             Some(Candidate { origin, score: 1.0, passage, range, node: Some(id), explanation })
         })
     }

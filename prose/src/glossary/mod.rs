@@ -148,8 +148,10 @@ impl<'a> Term<'a> {
         // The singular, and not as the first word of a sentence, if a page has it so.
         let plainest = found()
             .min_by_key(|it| (it.key != key, it.long_key.is_some(), it.name.text.starts_with(char::is_uppercase)));
+        let has_capital = |short: &Definition| short.name.text.contains(char::is_uppercase);
         let name = match (plainest, abbreviation) {
-            (Some(own), Some(short)) if is_defined && terms::is_same(&own.key, &short.key) => {
+            // An `<abbr>` around a word in lower case is only a tooltip.
+            (Some(own), Some(short)) if is_defined && terms::is_same(&own.key, &short.key) && has_capital(short) => {
                 Some(&short.excerpt.fragment)
             }
             _ => plainest.map(|definition| &definition.name),

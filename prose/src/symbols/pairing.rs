@@ -39,7 +39,7 @@ pub fn pair(block: &TextBlock, mentions: &[Mention]) -> Vec<Given> {
             .last()
             .filter(|list| list[0].part == Part::Apposition && is_near(block, &list[list.len() - 1], first));
         let Some(&meanings) = after.or(before) else { continue };
-        if after.is_none() && symbols.iter().any(|symbol| may_be_label(block, &symbol.range)) {
+        if after.is_none() && symbols.iter().any(|symbol| may_be_label(block, &symbol.range, &meanings[0].range)) {
             continue;
         }
         let meanings_score = meanings.iter().map(|meaning| meaning.score).fold(1.0, f32::min);
@@ -101,11 +101,12 @@ fn items(text: &str, list: Range<usize>) -> Vec<Range<usize>> {
     items.map(str::trim).filter(|item| !item.is_empty()).map(|item| range_of(item, text)).collect()
 }
 
-/// Whether a symbol is plain letters, as are those of "Appendix B" and "task A".
-fn may_be_label(block: &TextBlock, symbol: &Range<usize>) -> bool {
+/// Whether a symbol is letters that nothing sets apart from the words before it, as in "Appendix B" and "task A".
+fn may_be_label(block: &TextBlock, symbol: &Range<usize>, words: &Range<usize>) -> bool {
+    let emphasis = |range| block.segments_in(range).first().map(|segment| segment.font.depth());
     block.insets_in(symbol).is_empty()
         && block.text[symbol.clone()].bytes().all(|byte| byte.is_ascii_alphanumeric())
-        && block.segments_in(symbol).iter().all(|segment| segment.font.depth() == 0)
+        && emphasis(symbol) <= emphasis(words)
 }
 
 /// The end of the clause that tells which one a definite meaning is, if that is near and has no display.

@@ -14,9 +14,9 @@ pub fn spans(text: &str) -> Vec<Span> {
         score: 0.9,
     };
     let between = |start, end: &'static str| text.split(start).skip(1).map(move |rest| rest.split(end).next().unwrap());
-    let symbols = text.split('‣').skip(1).map(|rest| match &rest[..1] {
-        "$" => &rest[..rest[1..].find('$').unwrap() + 2],
-        "\\" => &rest[..rest.find(r"\)").unwrap() + 2],
+    let symbols = text.split('‣').skip(1).map(|rest| match rest.chars().next() {
+        Some('$') => &rest[..rest[1..].find('$').unwrap() + 2],
+        Some('\\') => &rest[..rest.find(r"\)").unwrap() + 2],
         _ => rest.split([' ', ',']).next().unwrap(),
     });
     let mut notation = Vec::from_iter(symbols.map(|words| span("SYMBOL", words)));
