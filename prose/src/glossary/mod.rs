@@ -148,14 +148,12 @@ impl<'a> Term<'a> {
         // The singular, and not as the first word of a sentence, if a page has it so.
         let plainest = found()
             .min_by_key(|it| (it.key != key, it.long_key.is_some(), it.name.text.starts_with(char::is_uppercase)));
-        let has_capital = |short: &Definition| short.name.text.contains(char::is_uppercase);
-        let name = match (plainest, abbreviation) {
-            // An `<abbr>` around a word in lower case is only a tooltip.
-            (Some(own), Some(short)) if is_defined && terms::is_same(&own.key, &short.key) && has_capital(short) => {
-                Some(&short.excerpt.fragment)
-            }
-            _ => plainest.map(|definition| &definition.name),
-        };
+        let is_own =
+            |short: &Definition| is_defined && plainest.is_some_and(|own| terms::is_same(&own.key, &short.key));
+        // An `<abbr>` around a term in lower case is only a tooltip.
+        let abbreviation = abbreviation.filter(|short| !is_own(short) || short.name.text.contains(char::is_uppercase));
+        let long_form = abbreviation.filter(|short| is_own(short)).map(|short| &short.excerpt.fragment);
+        let name = long_form.or(plainest.map(|definition| &definition.name));
         let name = decided.name.or(name).cloned().unwrap_or_default();
         let short = abbreviation.map(|it| it.name.text.as_str());
         let singular =
