@@ -106,6 +106,7 @@ fn a_bracket_may_hold_several() {
         ("The true positives and the false alarms (TP and FA).", "TP=true positives|FA=false alarms"),
         // No stretch of the text reads "positive predictive values".
         ("The positive and negative predictive values (PPV and NPV).", "NPV=negative predictive values"),
+        ("As shown by Kingma and Ba (KB15).", ""),
         ("Use Markov chain Monte Carlo (MCMC; Smith 2001).", "MCMC=Markov chain Monte Carlo"),
         ("The World Trade Organization (WTO, 2019) agrees.", "WTO=World Trade Organization"),
         ("Report the spread (standard deviation, SD).", "SD=standard deviation"),

@@ -100,3 +100,22 @@ fn text_stays_text_in_every_format() {
             && !latex.contains(r"\input{")
     );
 }
+
+#[test]
+fn a_meaning_can_be_set_outside_its_document() {
+    let fraction = "<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>";
+    let cases = [
+        (format!("<p>It is called half if it is {fraction}."), Syntax::Html, r"if it is \(\frac{1}{2}\)."),
+        (r"It is called cheap if it costs \$5.".into(), Syntax::Latex, "if it costs $5."),
+        (
+            r"It is called low if \begin{align} x &< 1 \end{align}".into(),
+            Syntax::Latex,
+            r"\begin{aligned}x &< 1\end{aligned}",
+        ),
+        ("We use reinforcement learn-\ning (RL).".into(), Syntax::Text, "\"reinforcement learning\""),
+    ];
+    for (source, syntax, right) in cases {
+        let csv = write(&[(String::new(), stand_in::glossary(&source, syntax))], Format::Csv);
+        assert!(csv.starts_with("#separator:Comma\r\n#html:false\r\n") && csv.contains(right), "{csv}");
+    }
+}

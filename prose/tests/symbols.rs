@@ -40,6 +40,8 @@ fn meanings_go_to_their_symbols() {
         ("Take ‹the rate› ‣η now.", &["$η$ = the rate"]),
         ("Here ‣$A$ and ‣$d$ are «its area and thickness».", &["$A$ = its area", "$d$ = thickness"]),
         ("Let ‣$n, m$ be «a type», and let ‣$a$, ‣$b$ be «a sequence».", &[]),
+        ("The speed of light ‣$c$ is «a constant».", &["$c$ = a constant"]),
+        ("Here ‣BFS is «a search».", &[]),
         ("Let ‣G be «a group». Then G acts on A.", &["$G$ = a group: G"]),
     ];
     for &(text, right) in cases {
@@ -63,6 +65,20 @@ fn the_ending_of_a_word_is_no_symbol() {
     for (text, count) in [("The car's: a name.", 0), ("The car(s): a name.", 0), ("The s: a name.", 1)] {
         assert_eq!(meanings(text, "s", "a name").len(), count, "{text}");
     }
+}
+
+#[test]
+fn a_sentence_about_something_else_gives_no_meaning() {
+    assert_eq!(meanings("The girth of a simple graph $G$ is the least length.", "$G$", "the least length"), [""; 0]);
+    assert_eq!(meanings("Think of a graph where $G$ is the group.", "$G$", "the group"), ["the group"]);
+}
+
+#[test]
+fn a_documents_own_macros_are_expanded() {
+    let source = r"\newcommand{\vx}{\mathbf{x}} \newcommand{\of}[1]{#1y} \DeclareMathOperator{\tr}{tr} \def\loop{\loop}
+        Let ‣$\vx$ be «the value $\tr\of{\alpha}$ of $\loop$». We get $A\mathbf{x}$.";
+    let right = r"$\mathbf{x}$ = the value $\operatorname{tr}\alpha y$ of $\loop$: $A\mathbf{x}$";
+    assert_eq!(symbols(source, Syntax::Latex), [right]);
 }
 
 #[test]

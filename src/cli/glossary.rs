@@ -59,7 +59,13 @@ pub fn run(Arguments { input, format, min_score, model }: Arguments) -> Result<(
                 .map(|((passage, entries), own)| glossary::row(passage, own, &entries))
                 .collect());
         }
-        sources.extend(found.map(|(passage, entries)| (output::source(&passage).unwrap_or_default(), entries)));
+        for ((passage, entries), document) in found.zip(documents) {
+            let first = sources.len();
+            let included = document.files[1..].iter().map(|file| passage.place_of(file));
+            let names = [output::source(&passage).unwrap_or_default()].into_iter().chain(included);
+            sources.extend(names.map(|name| (name, Vec::new())));
+            entries.into_iter().for_each(|entry| sources[first + entry.place.0].1.push(entry));
+        }
         Ok(String::new())
     })?;
     merged.map_or(Ok(()), |format| print(&export::write(&sources, format)))

@@ -55,11 +55,25 @@ fn a_folder_gives_each_term_once_and_the_symbols_of_each_document() {
     workspace.write("book/one.md", NOTES);
     workspace.write("book/two.md", NOTES.replace("dimension of the keys", "degree of the root"));
     let ran = workspace.run("glossary book --format CSV");
-    let mut sheet = csv::Reader::from_reader(ran.succeeds().as_bytes());
+    let mut sheet =
+        csv::ReaderBuilder::new().comment(Some(b'#')).has_headers(false).from_reader(ran.succeeds().as_bytes());
     let cards = Vec::from_iter(sheet.records().map(Result::unwrap).map(|row| format!("{}: {}", &row[0], &row[1])));
     let symbols = [r"\(d_k\): the dimension of the keys", r"\(d_k\): the degree of the root"];
     assert_eq!(cards[..2], [0, 1].map(|at| EXPECTED[at][1..].join(": ")));
     assert_eq!(cards[2..], symbols);
+}
+
+#[test]
+fn an_entry_names_the_included_file_that_has_it() {
+    let workspace = Workspace::empty();
+    workspace.write(
+        "main.tex",
+        r"\newcommand{\G}{\mathcal{G}} We sample by Markov chain Monte Carlo (MCMC). \input{groups}",
+    );
+    workspace.write("groups.tex", r"Let $\G$ be a finite group.");
+    let lines =
+        "MCMC\tabbreviation\tMarkov chain Monte Carlo\tmain.tex\n$\\mathcal{G}$\tsymbol\ta finite group\tgroups.tex\n";
+    assert_eq!(workspace.run("glossary main.tex").succeeds(), lines);
 }
 
 #[test]

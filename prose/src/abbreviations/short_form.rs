@@ -34,6 +34,8 @@ impl<'a> ShortForm<'a> {
         let is_name = |word: &str| word.chars().skip(1).any(char::is_uppercase);
         let (is_phrase, mut words) = (text.contains(' '), text.split(' '));
         let is_label = is_phrase && (!words.clone().any(is_name) || text.ends_with(char::is_numeric)) || letters == 1;
+        let is_citation_key =
+            digits == 2 && capitals == letters && text.ends_with(char::is_numeric) && !text.contains(['-', ' ']);
         let budget = match () {
             _ if is_phrase && (capitals == 0 || text.starts_with(char::is_numeric) || words.any(is_small)) => {
                 return None;
@@ -41,8 +43,8 @@ impl<'a> ShortForm<'a> {
             _ if is_small(text) || is_among(text, "e.g. i.e. etc. II III") => return None,
             _ if capitals == 0 && (is_numeral || text.contains('/')) => return None,
             _ if is_numeral => 0,
-            // Too little for a missing digit, as in "condition (C1)" and "standard deviation (SD 4)".
-            _ if is_label => CLOSE / 2,
+            // Too little for a missing digit, as in "condition (C1)" and "standard deviation (SD 4)", or for a year, as in "Kingma and Ba (KB15)".
+            _ if is_label || is_citation_key => CLOSE / 2,
             _ if capitals == 0 && digits > 0 && letters > 3 => CLOSE,
             _ if capitals == 0 || is_plain && digits == 0 && letters > 4 => INITIALS,
             _ if is_plain && digits == 0 => CLOSE,

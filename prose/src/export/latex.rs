@@ -24,9 +24,23 @@ const START: &str = r"% Compile this file twice, or \input it in a preamble afte
   \def\definiendaend{\begin{document}\glsaddall\null\printnoidxglossaries\end{document}}
 \fi
 \@ifundefined{@glotype@symbols@title}{\def\definiendasymbols{main}}{\def\definiendasymbols{symbols}}
+\let\definiendafields\gls@assign@field
+\def\definiendarestore{\let\gls@assign@field\definiendafields}
 \makeatother
+\glsnoexpandfields
 
 ";
+
+/// Fonts of packages that may not be loaded, each with one of LaTeX's own.
+const FONTS: &[(&str, &str)] = &[
+    ("bm", "mathbf"),
+    ("boldsymbol", "mathbf"),
+    ("mathbb", "mathbf"),
+    ("mathfrak", "mathsf"),
+    ("mathscr", "mathcal"),
+    ("operatorname", "mathrm"),
+    ("text", "textrm"),
+];
 
 /// Those that work inside a formula in a line of text.
 const ENVIRONMENTS: &[&str] = &["aligned", "array", "bmatrix", "cases", "matrix", "pmatrix", "smallmatrix", "vmatrix"];
@@ -54,14 +68,19 @@ pub fn write(merged: &Merged, typesetter: &Typesetter) -> String {
         let (term, meaning) = (escaped(&entry.term), escaped(&line.meaning()));
         entries += &match entry.kind {
             Kind::Term => {
-                format!(r"\newglossaryentry{{{label}}}{{name={{{name}}},text={{{term}}},description={{{meaning}}}}}")
+                format!(
+                    r"\newglossaryentry{{{label}}}{{name={{{name}}},text={{{term}}},sort={{{label}}},description={{{meaning}}}}}"
+                )
             }
             Kind::Abbreviation => {
-                format!(r"\newacronym[description={{{meaning}}}]{{{label}}}{{{name}}}{{{}}}", escaped(&entry.meaning))
+                format!(
+                    r"\newacronym[sort={{{label}}},description={{{meaning}}}]{{{label}}}{{{name}}}{{{}}}",
+                    escaped(&entry.meaning)
+                )
             }
             Kind::Symbol => {
                 format!(
-                    r"\newglossaryentry{{{label}}}{{type=\definiendasymbols,name={{{name}}},description={{{meaning}}}}}"
+                    r"\newglossaryentry{{{label}}}{{type=\definiendasymbols,name={{{name}}},sort={{{label}}},description={{{meaning}}}}}"
                 )
             }
         };
@@ -69,13 +88,13 @@ pub fn write(merged: &Merged, typesetter: &Typesetter) -> String {
         labels.insert(label);
     }
     // A formula may use a command of a package that is not loaded.
-    let commands = merged.lines().flat_map(|line| [line.name(), line.meaning()]).flat_map(|text| {
-        let formulas = Vec::from_iter(Inset::find(&text).filter(|inset| is_safe(inset, typesetter)));
-        Vec::from_iter(formulas.iter().flat_map(|inset| commands(&inset.content)).map(String::from))
-    });
-    let spares = BTreeSet::from_iter(commands).into_iter().filter(|name| !name.starts_with("end"));
-    let spares = spares.map(|name| format!("  \\providecommand{{\\{name}}}{{\\mathrm{{{name}}}}}\n"));
-    format!("{START}{entries}\n\\AtBeginDocument{{%\n{}}}\n\\definiendaend\n", String::from_iter(spares))
+    let spares =
+        BTreeSet::from_iter(commands(&entries)).into_iter().filter(|name| !name.starts_with("end")).map(|name| {
+            let font = FONTS.iter().find(|(own, _)| *own == name).map(|(_, font)| format!(r"\{font}"));
+            format!("  \\providecommand{{\\{name}}}{{{}}}\n", font.unwrap_or(format!(r"\mathrm{{{name}}}")))
+        });
+    let spares = String::from_iter(spares);
+    format!("{START}{entries}\n\\definiendarestore\n\\AtBeginDocument{{%\n{spares}}}\n\\definiendaend\n")
 }
 
 fn words(text: &str) -> String {

@@ -59,7 +59,8 @@ fn markdown(merged: &Merged) -> String {
     format!("# Glossary\n{}", String::from_iter(sections))
 }
 
-/// Anki makes a card of the first two columns, takes a row that starts with `#` for a comment, and sets `\(…\)` as a formula.
+/// Anki makes a card of the first two columns, and sets `\(…\)` as a formula. Without the first two rows it would guess
+/// the separator from any colon or bar in the text, and take `a<b` for a tag. It skips other rows that start with `#`.
 fn csv(merged: &Merged) -> String {
     let cell = |text: &str| {
         let text = rewritten(&one_line(text), str::to_owned, |formula| format!(r"\({}\)", formula.content));
@@ -68,7 +69,7 @@ fn csv(merged: &Merged) -> String {
     let rows = merged
         .lines()
         .map(|line| [&line.name(), &line.meaning(), line.entry.kind.name(), line.source].map(cell).join(",") + "\r\n");
-    let file = format!("#term,meaning,kind,source\r\n{}", String::from_iter(rows));
+    let file = format!("#separator:Comma\r\n#html:false\r\n#term,meaning,kind,source\r\n{}", String::from_iter(rows));
     // Excel reads UTF-8 only after a byte order mark.
     if file.is_ascii() { file } else { format!("\u{feff}{file}") }
 }
@@ -80,7 +81,8 @@ fn html(merged: &Merged, typesetter: &Typesetter) -> String {
         main { max-width: 45rem; margin: 2rem auto; padding: 0 1rem }\n\
         dt { margin-top: 0.8rem; font-weight: 600 }\n\
         dd { margin-left: 1.25rem; overflow: auto hidden }\n</style>\n<main>\n<h1>Glossary</h1>\n";
-    let set = |text: String| typesetter.text(&one_line(&text)).html;
+    let formula = |formula: &Inset| typesetter.text(&format!(r"\({}\)", formula.content)).html;
+    let set = |text: String| rewritten(&one_line(&text), |words| encode_text(words).into(), formula);
     let sections = merged.sections().map(|(title, lines)| {
         let items =
             lines.iter().map(|line| format!("<dt>{}</dt>\n<dd>{}</dd>\n", set(line.name()), set(line.meaning())));
@@ -91,6 +93,8 @@ fn html(merged: &Merged, typesetter: &Typesetter) -> String {
 
 /// A text with its words and its formulas each written in their own way.
 fn rewritten(text: &str, words: impl Fn(&str) -> String, formula: impl Fn(&Inset) -> String) -> String {
+    // A dollar sign that opens no formula may be escaped.
+    let words = |text: &str| words(&text.replace(r"\$", "$"));
     let (mut written, mut end) = (String::new(), 0);
     for inset in Inset::find(text) {
         written.extend([words(&text[end..inset.range.start]), formula(&inset)]);

@@ -147,13 +147,11 @@ fn in_passages(found: &[Vec<Span>], sources: &[Source]) -> Vec<Vec<Span>> {
 
 /// Plain text may hold the markup and the broken words that were pasted with it.
 fn respell(definition: &mut Definition, document: &Document, sources: &[Source], spans: &[Vec<Span>]) {
-    if definition.long_key.is_some() {
-        return;
-    }
     let spans = &spans[definition.passage];
     let terms = &spans[..spans.partition_point(|span| span.label == TERM)];
-    if let Ok(index) =
-        terms.binary_search_by_key(&(definition.range.start, definition.range.end), |it| (it.range.start, it.range.end))
+    if definition.long_key.is_none()
+        && let Ok(index) = terms
+            .binary_search_by_key(&(definition.range.start, definition.range.end), |it| (it.range.start, it.range.end))
     {
         definition.name.text.clone_from(&terms[index].term);
         definition.key = terms::key(&definition.name.text);
@@ -161,6 +159,9 @@ fn respell(definition: &mut Definition, document: &Document, sources: &[Source],
     let [start, end] = definition.excerpt.bounds.map(|(passage, at)| sources[passage].1.start + at);
     let text = &document.blocks[0].prose.text[start..end];
     definition.excerpt.fragment.text = spell(text, std::iter::once(0..text.len())).concat();
+    if let Some(key) = &mut definition.long_key {
+        *key = terms::key(&definition.excerpt.fragment.text);
+    }
 }
 
 /// With the definition whose place it has.

@@ -127,6 +127,8 @@ impl PageText {
         let passage = &self.passages[index];
         let sentence =
             if is_titled_definition(&passage.text) { passage.whole() } else { passage.sentences().around(term) };
+        // A model has not seen the list or display that explains such a term, and looks for that nearby.
+        let needed = if passage.sentences().announces_list(&sentence) { Sentence::Own } else { needed };
         let mut stretches = self.beginning(index, &sentence, term, needed);
         let sentence = self.with_sequel(index, sentence, term, needed);
         let is_clipped = sentence.end < passage.text.len() && passage.sentences().is_unfinished(&sentence);

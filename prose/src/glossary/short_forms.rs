@@ -47,7 +47,8 @@ impl PageText {
                 if is_free && is_pair && seen.insert((key.clone(), long_key.clone())) {
                     let evidence =
                         Evidence { origin: Origin::Abbreviation, score: 1.0, role: block.role, ..Evidence::default() };
-                    let bounds = [(passage, range.start); 2];
+                    let shown = long_range.unwrap_or(range.start..range.start);
+                    let bounds = [(passage, shown.start), (passage, shown.end)];
                     let excerpt =
                         Excerpt { fragment: long, passages: passage..passage + 1, bounds, ..Excerpt::default() };
                     let long_key = Some(long_key);

@@ -10,6 +10,7 @@ use crate::tagging::{Mention, Part};
 const REACH: usize = 120;
 /// These open a clause without which "the smallest set" would be another thing.
 const RESTRICTIVE: &[&str] = &["by", "of", "such", "that", "where", "which", "whose"];
+const CLAUSE_STARTS: &[&str] = &["and", "if", "let", "then", "where", "with"];
 const CLAUSE_ENDS: &[&str] = &[" and ", " then "];
 
 pub struct Given {
@@ -35,6 +36,7 @@ pub fn pair(block: &TextBlock, mentions: &[Mention]) -> Vec<Given> {
     for (index, &symbols) in lists.iter().enumerate().filter(|(_, list)| list[0].part == Part::Symbol) {
         let (first, last) = (&symbols[0], &symbols[symbols.len() - 1]);
         let after = lists.get(index + 1).filter(|list| list[0].part == Part::Meaning && is_near(block, last, &list[0]));
+        let after = after.filter(|_| !is_in_complement(block, &first.range));
         let before = lists[..index]
             .last()
             .filter(|list| list[0].part == Part::Apposition && is_near(block, &list[list.len() - 1], first));
@@ -79,9 +81,11 @@ fn as_formulas(block: &TextBlock, mention: &Mention) -> Vec<Mention> {
     if mention.part != Part::Symbol {
         return vec![mention.clone()];
     } else if insets.is_empty() {
-        // Not the end of "author's" or "file(s)".
+        // Not an acronym, nor the end of "author's" or "file(s)".
+        let word = &block.text[mention.range.clone()];
+        let is_acronym = word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_uppercase());
         let before = block.text[..mention.range.start].trim_end_matches(['(', '\'', '’']);
-        return Vec::from_iter((!before.ends_with(char::is_alphanumeric)).then(|| mention.clone()));
+        return Vec::from_iter((!is_acronym && !before.ends_with(char::is_alphanumeric)).then(|| mention.clone()));
     }
     let formulas = insets.iter().filter(|inset| inset.kind != InsetKind::Code);
     formulas.map(|inset| Mention { range: inset.range.clone(), ..mention.clone() }).collect()
@@ -107,6 +111,16 @@ fn may_be_label(block: &TextBlock, symbol: &Range<usize>, words: &Range<usize>) 
     block.insets_in(symbol).is_empty()
         && block.text[symbol.clone()].bytes().all(|byte| byte.is_ascii_alphanumeric())
         && emphasis(symbol) <= emphasis(words)
+}
+
+/// Whether a symbol ends a phrase such as "of a graph $G$". What follows then speaks of something before that.
+fn is_in_complement(block: &TextBlock, symbol: &Range<usize>) -> bool {
+    const PREPOSITIONS: &[&str] = &["of", "on", "over", "in"];
+    let before = &block.text[block.text.floor_char_boundary(symbol.start.saturating_sub(REACH))..symbol.start];
+    let is_word =
+        |word: &&str| word.chars().all(|sign| sign.is_lowercase() || sign == '-') && !CLAUSE_STARTS.contains(word);
+    let words = Vec::from_iter(before.split_whitespace().rev().take_while(is_word).take(4));
+    words.windows(2).skip(1).any(|pair| ["a", "an"].contains(&pair[0]) && PREPOSITIONS.contains(&pair[1]))
 }
 
 /// The end of the clause that tells which one a definite meaning is, if that is near and has no display.

@@ -34,6 +34,14 @@ impl PageText {
             None => formula.content.as_str().into(),
         }
     }
+
+    /// For a glossary that leaves the page, and so has only a formula's text to show.
+    pub(super) fn write_mathml_as_tex(&mut self) {
+        for index in 0..self.passages.len() {
+            let written = Vec::from_iter(self.passages[index].insets.iter().map(|inset| self.tex(inset).into_owned()));
+            self.passages[index].insets.iter_mut().zip(written).for_each(|(inset, tex)| inset.content = tex);
+        }
+    }
 }
 
 fn tex(tree: &Tree, id: NodeId, depth: usize) -> String {

@@ -17,7 +17,8 @@ pub type Source = (usize, Range<usize>);
 impl PageText {
     /// With where each passage came from. A passage's text is that range's own.
     pub fn of_document(document: &Document) -> (Self, Vec<Source>) {
-        if let Some(page) = document.page() {
+        if let Some(mut page) = document.page() {
+            page.write_mathml_as_tex();
             let sources = page.passages.iter().map(TextBlock::whole).enumerate().collect();
             return (page, sources);
         }
@@ -42,9 +43,10 @@ impl PageText {
                 });
                 let insets = formula::in_text(text, 0..text.len()).map(|inset| {
                     let own = range.start + inset.range.start..range.start + inset.range.end;
-                    let is_display = block.placeholders_in(&own).iter().any(|(_, written)| written.starts_with(" $$"));
-                    let inset = if is_display { Inset { kind: InsetKind::DisplayFormula, ..inset } } else { inset };
-                    as_written(inset, &document.with_code(index, &own, "$x$".into()))
+                    match block.placeholders_in(&own) {
+                        [(range, written)] if *range == own => as_written(inset, written),
+                        _ => inset,
+                    }
                 });
                 let declared =
                     block.abbreviations.iter().filter(|(own, _)| range.start <= own.start && own.end <= range.end);
@@ -70,11 +72,13 @@ impl PageText {
     }
 }
 
-/// A block has `$x$` in the place of code, and of some formulas.
+/// A block has `$x$` in the place of code, and a formula may be shown otherwise than it stands there.
 fn as_written(inset: Inset, written: &str) -> Inset {
-    match written.strip_prefix('$').and_then(|rest| rest.strip_suffix('$')) {
-        Some("x") => inset,
-        Some(tex) => Inset { content: tex.trim_matches('$').to_owned(), ..inset },
+    match written.trim().strip_prefix('$').and_then(|rest| rest.strip_suffix('$')) {
+        Some(tex) => {
+            let kind = if tex.starts_with('$') { InsetKind::DisplayFormula } else { InsetKind::Formula };
+            Inset { kind, content: tex.trim_matches('$').trim().to_owned(), ..inset }
+        }
         None => Inset { kind: InsetKind::Code, content: written.to_owned(), ..inset },
     }
 }

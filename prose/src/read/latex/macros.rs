@@ -138,6 +138,10 @@ pub(super) fn declaration(command: &str, tokens: &mut Tokens) -> Result<Option<D
             let parameters = count.and_then(|count| count.trim().parse::<u8>().ok()).unwrap_or(0).into();
             Macro { parameters, default, body: written(&tokens.argument()?) }.declared(&name)
         }
+        "DeclareMathOperator" => {
+            let (name, words) = (name(tokens)?, written(&tokens.argument()?));
+            Macro { parameters: 0, default: None, body: format!(r"\operatorname{{{words}}}") }.declared(&name)
+        }
         "def" | "gdef" | "edef" | "xdef" => {
             let name = tokens.name()?;
             let pattern =

@@ -3,7 +3,12 @@
 use super::{Reader, cover};
 use crate::error::Result;
 use crate::read::latex::macros::Macro;
-use crate::read::latex::tokens::{Kind, Token, nesting};
+use crate::read::latex::tokens::{Kind, Token, Tokens, nesting};
+
+/// The most tokens that macros may bring into a formula, for each of its bytes.
+const GROWTH: usize = 16;
+/// Environments whose rows mean nothing without one around them.
+const ALIGNMENTS: &[&str] = &["{align}", "{align*}", "eqnarray", "flalign", "gather", "multline"];
 
 impl<'a> Reader<'a, '_> {
     /// Reads up to `closer`, and prints the TeX between two `delimiter`s.
@@ -44,9 +49,36 @@ impl<'a> Reader<'a, '_> {
         let space = if delimiter == "$$" { " " } else { "" };
         if !tex.is_empty() {
             self.print(space, opener);
+            let start = self.paragraph.prose.text.len();
             self.push(&format!("{delimiter}{tex}{guard}{delimiter}"), cover(opener, Some(&last)));
+            let mut shown = self.without_macros(&tex).unwrap_or_else(|| tex.clone());
+            if ALIGNMENTS.iter().any(|name| closer.contains(name)) {
+                shown = format!(r"\begin{{aligned}}{shown}\end{{aligned}}");
+            }
+            if shown != tex {
+                let own = start..self.paragraph.prose.text.len();
+                self.paragraph.placeholders.push((own, format!("{delimiter}{shown}{guard}{delimiter}")));
+            }
             self.print(space, &last);
         }
         Ok(())
+    }
+
+    /// A formula as it can be set outside its document, unless it has no macro or grows too long.
+    fn without_macros(&self, tex: &str) -> Option<String> {
+        let (mut tokens, mut expanded) = (Tokens::new(tex.contains('\\').then_some(tex)?), String::new());
+        let (mut allowance, mut ends_in_command) = (GROWTH * tex.len(), false);
+        while let Some(token) = tokens.next() {
+            if let Some(declared) = token.command().and_then(|name| self.macros.command(name)) {
+                let expansion = declared.expand(&token, &mut tokens, allowance).ok()?;
+                allowance = allowance.checked_sub(1 + expansion.len())?;
+                tokens.put_back(expansion);
+            } else if !matches!(token.command(), Some("ensuremath" | "xspace" | "nonumber" | "notag")) {
+                let is_joined = ends_in_command && token.text.starts_with(char::is_alphabetic);
+                expanded.extend([if is_joined { " " } else { "" }, token.text]);
+                ends_in_command = token.command().is_some_and(|name| name.ends_with(char::is_alphabetic));
+            }
+        }
+        (!expanded.contains('$') && !expanded.trim().is_empty()).then_some(expanded)
     }
 }
