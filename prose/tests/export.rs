@@ -106,9 +106,14 @@ fn a_meaning_can_be_set_outside_its_document() {
     let fraction = "<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>";
     let cases = [
         (format!("<p>It is called half if it is {fraction}."), Syntax::Html, r"if it is \(\frac{1}{2}\)."),
+        (
+            format!("<p>It is called half if it is {}.", fraction.replace("<mfrac>", "<mfrac linethickness=0pt>")),
+            Syntax::Html,
+            r"1\\2",
+        ),
         (r"It is called cheap if it costs \$5.".into(), Syntax::Latex, "if it costs $5."),
         (
-            r"It is called low if \begin{align} x &< 1 \end{align}".into(),
+            r"It is called low if \begin{align} x &< 1\tag{3} \end{align}".into(),
             Syntax::Latex,
             r"\begin{aligned}x &< 1\end{aligned}",
         ),

@@ -18,6 +18,7 @@ impl<B: Kernels> Bert<B> {
     }
 
     /// The last hidden state of each word's first piece.
+    #[cfg(feature = "train")]
     pub fn forward(&self, batch: &Batch, dropout: Dropout<B>, device: &B::Device) -> Tensor<B, 2> {
         self.forward_showing(batch, dropout, device, &mut |_, _| {})
     }

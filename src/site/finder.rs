@@ -7,7 +7,6 @@ use sha2::{Digest, Sha256};
 
 use definienda_prose::labels::{EXPLAINED_LABELS, SYMBOL_LABELS, TERM};
 use definienda_prose::read::html::PageText;
-use definienda_prose::tagging::trust::Evidence;
 use definienda_prose::tagging::{Blocks, Findings, Span, Tagger};
 
 use super::cache::{Cache, Scored};
@@ -82,14 +81,8 @@ impl Finder {
         self.everyday.contains(word)
     }
 
-    /// What a page shows of its author's use of emphasis, unless the model reads none.
-    pub(super) fn weigh(&mut self, prose: &PageText) -> Result<Option<Evidence>> {
-        pollster::block_on(Blocks::of_page(prose).weigh(self))
-    }
-
     /// The candidates of each passage at any score, with or without the help of its emphasis.
-    pub(super) fn find(&mut self, prose: &PageText, is_trusted: bool) -> Result<Vec<Findings>> {
-        let blocks = Blocks::of_page(prose);
+    pub(super) fn find(&mut self, prose: &PageText, blocks: &Blocks, is_trusted: bool) -> Result<Vec<Findings>> {
         let (indices, texts): (Vec<_>, Vec<_>) = blocks.texts(is_trusted).unzip();
         let mut found = vec![Findings::default(); prose.passages.len()];
         for (index, spans) in indices.into_iter().zip(self.spans(&texts, 0.0)?) {

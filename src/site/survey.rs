@@ -5,6 +5,7 @@ use std::mem;
 
 use definienda_prose::glossary::Spread;
 use definienda_prose::read::html::PageText;
+use definienda_prose::tagging::Blocks;
 use definienda_prose::tagging::trust::Evidence;
 
 use super::config::Config;
@@ -84,7 +85,7 @@ impl<'a> Survey<'a> {
         let total = undecided.len();
         for (done, page) in (1..).zip(undecided) {
             let prose = reader.reread(&page)?;
-            survey.find(page, &prose, survey.evidence.is_trusted(), scope, finder)?;
+            survey.find(page, (&prose, &Blocks::of_page(&prose)), survey.evidence.is_trusted(), scope, finder)?;
             report(Event::Progress { stage: "Finishing", done, total });
         }
         survey.is_noindex = common.contains(&Sign::Noindex);
@@ -92,24 +93,39 @@ impl<'a> Survey<'a> {
     }
 
     fn add(&mut self, page: Page, prose: &PageText, scope: &Scope, finder: &mut Finder) -> Result<()> {
-        let evidence = finder.weigh(prose).map_err(|error| error.at(&page.entry.name))?;
-        self.evidence += evidence.unwrap_or_default();
-        if evidence.is_some_and(|own| !own.is_enough()) {
-            self.undecided.push(page);
-            return Ok(());
+        let blocks = Blocks::of_page(prose);
+        match pollster::block_on(self.decide(&blocks, finder)).map_err(|error| error.at(&page.entry.name))? {
+            Some(is_trusted) => self.find(page, (prose, &blocks), is_trusted, scope, finder)?,
+            None => self.undecided.push(page),
         }
-        self.find(page, prose, evidence.is_some_and(Evidence::is_trusted), scope, finder)
+        Ok(())
+    }
+
+    /// Whether to read a page with its emphasis, unless that has to wait.
+    async fn decide(&mut self, blocks: &Blocks<'_>, finder: &mut Finder) -> Result<Option<bool>> {
+        // Weighing reads a page twice, so once the author's habit is known, it is kept for pages that seem to break it.
+        if let Some(habit) = self.evidence.habit() {
+            let seen = blocks.glance(habit, finder).await?;
+            if !seen.is_enough() || seen.is_trusted() == habit {
+                // A reading with emphasis confirms no term, and would only count against the habit.
+                self.evidence += if habit { Evidence::default() } else { seen };
+                return Ok(Some(habit));
+            }
+        }
+        let Some(evidence) = blocks.weigh(finder).await? else { return Ok(Some(false)) };
+        self.evidence += evidence;
+        Ok(evidence.is_enough().then(|| evidence.is_trusted()))
     }
 
     fn find(
         &mut self,
         page: Page,
-        prose: &PageText,
+        (prose, blocks): (&PageText, &Blocks),
         is_trusted: bool,
         scope: &Scope,
         finder: &mut Finder,
     ) -> Result<()> {
-        let found = finder.find(prose, is_trusted).map_err(|error| error.at(&page.entry.name))?;
+        let found = finder.find(prose, blocks, is_trusted).map_err(|error| error.at(&page.entry.name))?;
         self.spread.add(prose);
         let page = definitions::survey(page, prose, &found, finder.min_score(), scope.config);
         self.pages.push(Page { matches: scope.quotes.matches(&page, prose), ..page });

@@ -57,7 +57,8 @@ mod vulkan {
     #[test]
     fn training_follows_the_cpu_where_subgroups_are_as_wide_as_apples_and_amds() {
         let workspace = workspace_with("vulkan");
-        workspace.write("exact.toml", "dropout = 0\nmax_steps = 2\nlr = 1e-3");
+        // From this width on, a product needs more workgroup memory than such a GPU has, unless it is tiled for that.
+        workspace.write("exact.toml", "dropout = 0\nmax_steps = 2\nlr = 1e-3\nintermediate_size = 512");
         let losses = || workspace.json("model/training.json")["losses"].as_array().unwrap().clone();
         run(&mut train(&workspace, "exact.toml")).succeeds();
         let right = losses();

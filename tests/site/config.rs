@@ -3,7 +3,8 @@
 use crate::support::*;
 
 fn book() -> Site {
-    let first = "<p>A <dfn>matroid</dfn>, a <dfn>pregeometry</dfn>, an <dfn>example</dfn>.</p><p>The girth, in passing.</p>\
+    let first = "<dl><dt><dfn>matroid</dfn><dd>One.<dt><dfn>pregeometry</dfn><dd>Two.</dl><p>An <dfn>example</dfn>.</p>\
+        <p>The girth, in passing.</p>\
         <h2 id=cycles>Cycles</h2><p>Girths measure cycles.</p>";
     let second = "<p>Examples, combinatorial geometries, girth, a DAG.</p>";
     Site::new(&[("a/index.html", chapter("../b.html", first)), ("b.html", page(second))])

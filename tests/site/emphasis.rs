@@ -47,3 +47,24 @@ fn a_page_that_shows_too_little_follows_the_site_and_the_cache_follows_both() {
     site.mark(STYLED);
     assert_eq!(site.terms(), ["bipartite", "graph"]);
 }
+
+#[test]
+fn once_the_habit_is_known_a_page_is_read_once_unless_it_breaks_it() {
+    let chapter = |definition: &str, count: usize| {
+        String::from_iter((0..count).map(|number| format!("<p>{definition} See case {number}.")))
+    };
+    let site = Site::new(&[("a.html", page(TWINS))]);
+    train(&site);
+    let emphasizing = page(&chapter(&D.replace("bipartite", "<em>bipartite</em>"), 8));
+    ["a.html", "b.html"].into_iter().for_each(|name| site.write(name, &emphasizing));
+    site.write("c.html", page(TWINS));
+    site.mark(STYLED);
+    assert_eq!(site.terms(), ["bipartite", "group"]);
+    // The cache has a row for each reading: two for each of the eight passages, and one for the last page.
+    let cache = site.files("../cache").into_values().next().unwrap();
+    assert_eq!(cache.iter().filter(|&&byte| byte == b'\n').count(), 17);
+
+    site.write("c.html", page(&(chapter(D, 24) + TWINS)));
+    site.mark(STYLED);
+    assert_eq!(site.terms(), ["bipartite", "graph"]);
+}

@@ -20,10 +20,12 @@ const START: &str = r"% Compile this file twice, or \input it in a preamble afte
   \usepackage{amsmath,amssymb}
   \usepackage[acronym,symbols,nonumberlist,nopostdot,sort=def]{glossaries}
   \makenoidxglossaries
-  \def\UTFviii@undefined@err#1{?}
   \def\definiendaend{\begin{document}\glsaddall\null\printnoidxglossaries\end{document}}
 \fi
 \@ifundefined{@glotype@symbols@title}{\def\definiendasymbols{main}}{\def\definiendasymbols{symbols}}
+\AtEndPreamble{\@ifundefined{mathbb}{\RequirePackage{amssymb}}{}}
+% pdfLaTeX would stop at a character that it has no glyph for.
+\protected\def\definiendasign#1{\mbox{\@ifundefined{UTFviii@defined}{#1}{\@ifundefined{u8:\detokenize{#1}}{?}{#1}}}}
 \let\definiendafields\gls@assign@field
 \def\definiendarestore{\let\gls@assign@field\definiendafields}
 \makeatother
@@ -33,7 +35,7 @@ const START: &str = r"% Compile this file twice, or \input it in a preamble afte
 
 /// Fonts of packages that may not be loaded, each with one of LaTeX's own.
 const FONTS: &[(&str, &str)] = &[
-    ("bm", "mathbf"),
+    ("bm", "boldsymbol"),
     ("boldsymbol", "mathbf"),
     ("mathbb", "mathbf"),
     ("mathfrak", "mathsf"),
@@ -59,28 +61,29 @@ const SIGNS: &[(&str, &str)] = &[
 pub fn write(merged: &Merged, typesetter: &Typesetter) -> String {
     let escaped = |text: &str| rewritten(&one_line(text), words, |inset| formula(inset, typesetter));
     let (mut entries, mut labels) = (String::new(), HashSet::new());
-    for line in merged.lines() {
+    for (order, line) in merged.lines().enumerate() {
         let (entry, name) = (line.entry, escaped(&line.name()));
         let stem = String::from_iter(terms::slug(&entry.term).chars().filter(char::is_ascii));
         let stem =
             if entry.kind == Kind::Symbol || stem.is_empty() { format!("{}-{stem}", entry.kind.name()) } else { stem };
         let label = if labels.contains(&stem) { format!("{stem}:{}", labels.len()) } else { stem };
         let (term, meaning) = (escaped(&entry.term), escaped(&line.meaning()));
+        let meaning = if meaning.ends_with('.') { meaning + r"\nopostdesc" } else { meaning };
         entries += &match entry.kind {
             Kind::Term => {
                 format!(
-                    r"\newglossaryentry{{{label}}}{{name={{{name}}},text={{{term}}},sort={{{label}}},description={{{meaning}}}}}"
+                    r"\newglossaryentry{{{label}}}{{name={{{name}}},text={{{term}}},sort={{{order:06}}},description={{{meaning}}}}}"
                 )
             }
             Kind::Abbreviation => {
                 format!(
-                    r"\newacronym[sort={{{label}}},description={{{meaning}}}]{{{label}}}{{{name}}}{{{}}}",
+                    r"\newacronym[sort={{{order:06}}},description={{{meaning}}}]{{{label}}}{{{name}}}{{{}}}",
                     escaped(&entry.meaning)
                 )
             }
             Kind::Symbol => {
                 format!(
-                    r"\newglossaryentry{{{label}}}{{type=\definiendasymbols,name={{{name}}},sort={{{label}}},description={{{meaning}}}}}"
+                    r"\newglossaryentry{{{label}}}{{type=\definiendasymbols,name={{{name}}},sort={{{order:06}}},description={{{meaning}}}}}"
                 )
             }
         };
@@ -103,7 +106,10 @@ fn words(text: &str) -> String {
         '\\' => r"\textbackslash{}".into(),
         '^' => r"\textasciicircum{}".into(),
         '~' => r"\textasciitilde{}".into(),
-        _ => command_for(sign).map_or(sign.into(), |command| format!(r"\ensuremath{{{command}}}")),
+        '<' => r"\textless{}".into(),
+        '>' => r"\textgreater{}".into(),
+        '|' => r"\textbar{}".into(),
+        _ => character(sign),
     };
     text.chars().map(escape).collect()
 }
@@ -113,12 +119,16 @@ fn formula(inset: &Inset, typesetter: &Typesetter) -> String {
     if !is_safe(inset, typesetter) {
         return format!(r"\texttt{{{}}}", words(&inset.content));
     }
-    let sign = |sign: char| match command_for(sign) {
+    format!(r"\ensuremath{{{}}}", String::from_iter(inset.content.chars().map(character)))
+}
+
+/// In a formula or outside one.
+fn character(sign: char) -> String {
+    match command_for(sign) {
         Some(command) => format!(r"\ensuremath{{{command}}}"),
         None if sign.is_ascii() => sign.into(),
-        None => format!(r"\mbox{{{sign}}}"),
-    };
-    format!(r"\ensuremath{{{}}}", String::from_iter(inset.content.chars().map(sign)))
+        None => format!(r"\definiendasign{{{sign}}}"),
+    }
 }
 
 /// The typesetter knows no command that reads, writes or defines.

@@ -60,6 +60,13 @@ impl<'a> Blocks<'a> {
         Evidence::gather(&Vec::from_iter(self.prose()), tagger).await.map(Some)
     }
 
+    /// What they show when they are read in one way only.
+    pub async fn glance<T: Tagger>(&self, is_trusted: bool, tagger: &mut T) -> Result<Evidence, T::Error> {
+        let blocks = Vec::from_iter(self.inputs.iter().map(|input| input.text(true)));
+        let texts = Vec::from_iter(self.texts(is_trusted).take(blocks.len()).map(|(_, text)| text));
+        Evidence::glance(&blocks, &texts, tagger).await
+    }
+
     /// Whether to read them with their emphasis, going by them alone.
     pub async fn is_trusted<T: Tagger>(&self, tagger: &mut T) -> Result<bool, T::Error> {
         if self.is_vouched_for || !self.prose().any(|text| has_emphasis(&text)) {

@@ -23,6 +23,8 @@ const SAMPLE_BLOCKS: usize = 256;
 const ROUND_BLOCKS: usize = 8;
 const BLOCK_BYTES: usize = 2000;
 const DECISIVE_LEAD: usize = 12;
+/// With this lead, the pages so far show their author's habit.
+const HABIT_LEAD: usize = 4 * DECISIVE_LEAD;
 
 /// A shorter block is a label or a table's cell, and would waste a place in the sample.
 const SAMPLE_WORDS: usize = 3;
@@ -69,17 +71,31 @@ impl Evidence {
             let plain = blocks.iter().map(|block| Text::plain(block.text));
             let texts = Vec::from_iter(plain.chain(blocks.iter().copied().filter(has_emphasis)));
             let found = tagger.tag(&texts, CONFIDENT).await?;
-            let terms = |(index, spans): (usize, Vec<Span>)| {
-                let least = if index < blocks.len() { CONFIDENT } else { CONFIDENT_OF_EMPHASIS };
-                let kept = spans.into_iter().filter(|span| span.score >= least && tagger.is_term(&span.label));
-                Vec::from_iter(kept.map(|span| span.range))
-            };
-            let mut plain = Vec::from_iter(found.into_iter().enumerate().map(terms));
+            let mut plain =
+                Vec::from_iter(texts.iter().zip(found).map(|(text, spans)| sure_terms(tagger, text, spans)));
             let mut styled = plain.split_off(blocks.len()).into_iter();
             for (block, plain) in blocks.iter().zip(plain) {
                 let styled = if has_emphasis(block) { styled.next().unwrap_or_default() } else { Vec::new() };
                 evidence += Self::of_block(block.emphasis.unwrap_or_default(), &plain, &styled);
             }
+        }
+        Ok(evidence)
+    }
+
+    /// From one reading of each block, as `texts` has it, and so with no more work than the page takes anyway.
+    pub(super) async fn glance<T: Tagger>(
+        blocks: &[Text<'_>],
+        texts: &[Text<'_>],
+        tagger: &mut T,
+    ) -> Result<Self, T::Error> {
+        let mut evidence = Self::default();
+        for ((block, text), spans) in blocks.iter().zip(texts).zip(tagger.tag(texts, CONFIDENT).await?) {
+            let terms = sure_terms(tagger, text, spans);
+            evidence += match (block.emphasis, has_emphasis(text)) {
+                (None, _) => continue,
+                (Some(emphasis), true) => Self::of_block(emphasis, &[], &terms),
+                (Some(emphasis), false) => Self::of_block(emphasis, &terms, &[]),
+            };
         }
         Ok(evidence)
     }
@@ -102,6 +118,11 @@ impl Evidence {
         self.unemphasized <= self.support()
     }
 
+    /// Whether to trust emphasis, once that is beyond doubt.
+    pub fn habit(self) -> Option<bool> {
+        (self.support().abs_diff(self.unemphasized) >= HABIT_LEAD).then(|| self.is_trusted())
+    }
+
     fn support(self) -> usize {
         CONFIRMED_WEIGHT * self.confirmed + SUGGESTED_WEIGHT * self.suggested.min(MOST_SUGGESTED)
     }
@@ -113,6 +134,11 @@ impl AddAssign for Evidence {
         self.unemphasized += other.unemphasized;
         self.suggested += other.suggested;
     }
+}
+
+fn sure_terms(tagger: &impl Tagger, text: &Text, spans: Vec<Span>) -> Vec<Range<usize>> {
+    let least = if has_emphasis(text) { CONFIDENT_OF_EMPHASIS } else { CONFIDENT };
+    spans.into_iter().filter(|span| span.score >= least && tagger.is_term(&span.label)).map(|span| span.range).collect()
 }
 
 /// What stands out in a block. That is its emphasis, unless nearly all of it is emphasized: then it is what is upright

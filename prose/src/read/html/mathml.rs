@@ -49,7 +49,8 @@ fn tex(tree: &Tree, id: NodeId, depth: usize) -> String {
     let text = || tree.text(id).trim().replace(['{', '}', '\\', '$'], " ");
     match &*node.name {
         name if name.starts_with("annotation") || depth > MOST_DEPTH => return String::new(),
-        "mn" | "mo" => return text(),
+        // Without the invisible operators.
+        "mn" | "mo" => return text().replace(|sign| ('\u{2061}'..='\u{2064}').contains(&sign), ""),
         "mtext" | "ms" => return format!(r"\text{{{}}}", text()),
         "mi" => return identifier(text(), &node.attribute("mathvariant").unwrap_or_default()),
         _ => {}
@@ -65,6 +66,9 @@ fn tex(tree: &Tree, id: NodeId, depth: usize) -> String {
         ("msub" | "munder", [base, under]) => format!("{base}_{}", script(under)),
         ("msup" | "mover", [base, over]) => format!("{base}^{}", script(over)),
         ("msubsup" | "munderover", [base, under, over]) => format!("{base}_{}^{}", script(under), script(over)),
+        ("mfrac", [over, under]) if node.attribute("linethickness").is_some_and(|bar| is_zero(&bar)) => {
+            format!(r"\begin{{matrix}}{over}\\{under}\end{{matrix}}")
+        }
         ("mfrac", [over, under]) => format!(r"\frac{{{over}}}{{{under}}}"),
         ("msqrt", _) => format!(r"\sqrt{{{}}}", parts.concat()),
         ("mfenced", _) => format!("({})", parts.join(",")),
@@ -79,4 +83,8 @@ fn identifier(name: String, variant: &str) -> String {
         None if is_upright => format!(r"\mathrm{{{name}}}"),
         None => name,
     }
+}
+
+fn is_zero(length: &str) -> bool {
+    length.trim_end_matches(char::is_alphabetic).parse() == Ok(0.0)
 }

@@ -52,7 +52,10 @@ impl<'a> Reader<'a, '_> {
             let start = self.paragraph.prose.text.len();
             self.push(&format!("{delimiter}{tex}{guard}{delimiter}"), cover(opener, Some(&last)));
             let mut shown = self.without_macros(&tex).unwrap_or_else(|| tex.clone());
-            if ALIGNMENTS.iter().any(|name| closer.contains(name)) {
+            shown = shown.replace("{split}", "{aligned}");
+            if closer.contains("alignat") {
+                shown = format!(r"\begin{{alignedat}}{shown}\end{{alignedat}}");
+            } else if ALIGNMENTS.iter().any(|name| closer.contains(name)) {
                 shown = format!(r"\begin{{aligned}}{shown}\end{{aligned}}");
             }
             if shown != tex {
@@ -73,6 +76,9 @@ impl<'a> Reader<'a, '_> {
                 let expansion = declared.expand(&token, &mut tokens, allowance).ok()?;
                 allowance = allowance.checked_sub(1 + expansion.len())?;
                 tokens.put_back(expansion);
+            } else if token.command() == Some("tag") {
+                tokens.eat("*");
+                tokens.argument().ok()?;
             } else if !matches!(token.command(), Some("ensuremath" | "xspace" | "nonumber" | "notag")) {
                 let is_joined = ends_in_command && token.text.starts_with(char::is_alphabetic);
                 expanded.extend([if is_joined { " " } else { "" }, token.text]);
