@@ -69,7 +69,10 @@ fn latex_becomes_the_prose_that_it_prints() {
         (r#"An \textit{\'etale G\"{o}del--Erd\H os map}\index{map} is"#, "An ⟦étale Gödel–Erdős map⟧ is"),
         (r"A \textbf{\emph{ring}}\footnote{Or \emph{rng}.}~\cite[p.~2]{a} is", "A ⟦ring⟧ [1] is"),
         ("A \\emph{ri%\n  ng} is 5\\% ``real''\\\\[2pt]", "A ⟦ring⟧ is 5% “real”"),
-        ("A \\emph{sum} is\\begin{align*}a &= \\text{$b$}\\label{x}\n\\end{align*}", r"A ⟦sum⟧ is $$a &= \text{$b$}$$"),
+        (
+            "A \\emph{sum} is\\begin{align*}a &= \\text{$b$}\\label{x}\n\\end{align*}",
+            r"A ⟦sum⟧ is $$\begin{aligned}a &= \text{$b$}\end{aligned}$$",
+        ),
         (r"A \emph{sum} is \[a\] or $$b$$ or $c$$d$", "A ⟦sum⟧ is $$a$$ or $$b$$ or $c$$d$"),
         (r"{\rm A \emph{url} is \verb|%{| or \url{a%20b}}", "A ⟦url⟧ is %{ or a%20b"),
         (r"\em A \emph{set} \iffalse was \fi is in \LaTeX\ \unknown{text}", "A ⟦set⟧ is in LaTeX text"),
