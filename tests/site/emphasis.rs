@@ -50,12 +50,10 @@ fn a_page_that_shows_too_little_follows_the_site_and_the_cache_follows_both() {
 
 #[test]
 fn once_the_habit_is_known_a_page_is_read_once_unless_it_breaks_it() {
-    let chapter = |definition: &str, count: usize| {
-        String::from_iter((0..count).map(|number| format!("<p>{definition} See case {number}.")))
-    };
     let site = Site::new(&[("a.html", page(TWINS))]);
     train(&site);
-    let emphasizing = page(&chapter(&D.replace("bipartite", "<em>bipartite</em>"), 8));
+    let definition = D.replace("bipartite", "<em>bipartite</em>");
+    let emphasizing = page(&String::from_iter((0..8).map(|number| format!("<p>{definition} See case {number}."))));
     ["a.html", "b.html"].into_iter().for_each(|name| site.write(name, &emphasizing));
     site.write("c.html", page(TWINS));
     site.mark(STYLED);
@@ -64,7 +62,7 @@ fn once_the_habit_is_known_a_page_is_read_once_unless_it_breaks_it() {
     let cache = site.files("../cache").into_values().next().unwrap();
     assert_eq!(cache.iter().filter(|&&byte| byte == b'\n').count(), 17);
 
-    site.write("c.html", page(&(chapter(D, 24) + TWINS)));
+    site.write("c.html", page(&(format!("<p>{D}").repeat(24) + TWINS)));
     site.mark(STYLED);
     assert_eq!(site.terms(), ["bipartite", "graph"]);
 }
