@@ -17,14 +17,15 @@ use crate::corpus::write::{Target, brat};
 use crate::corpus::{self, Options, Passage};
 use crate::text::{Reader, TextRules};
 
-/// `parser` is `words`, `manifest`, `shard`, or a format's extension.
+/// `parser` is `words`, `glossary`, `manifest`, `shard`, or a format's extension.
 pub fn run(parser: &str, bytes: &[u8]) {
     match (parser, Syntax::from_name(parser), str::from_utf8(bytes)) {
         ("manifest", ..) => drop(Loader::new(bytes).and_then(Loader::finish)),
         ("shard", ..) => drop(read_shard(bytes, |_| Some(32))),
         ("words", _, Ok(text)) => words(text),
+        ("glossary", _, Ok(source)) => glossary(source),
         (_, Some(syntax), Ok(source)) => markup(parser, syntax, source),
-        ("words", ..) | (_, Some(_), _) => {}
+        ("words" | "glossary", ..) | (_, Some(_), _) => {}
         _ => corpus(parser, bytes),
     }
 }
@@ -42,11 +43,8 @@ fn words(text: &str) {
 }
 
 fn markup(extension: &str, syntax: Syntax, source: &str) {
-    if let Ok(document) = Document::read(source, syntax) {
-        for block in &document.blocks {
-            assert!((0..block.prose.text.len()).all(|at| block.prose.source_of(&(at..at + 1)).end <= source.len()));
-        }
-        glossary(&document, source);
+    for block in Document::read(source, syntax).into_iter().flat_map(|document| document.blocks) {
+        assert!((0..block.prose.text.len()).all(|at| block.prose.source_of(&(at..at + 1)).end <= source.len()));
     }
     if let Ok(found) = harvest(&[save(extension, source.as_bytes())], &Settings::default()) {
         check_and_write(&found.passages);
@@ -54,7 +52,8 @@ fn markup(extension: &str, syntax: Syntax, source: &str) {
 }
 
 /// In place of a model, a block's words are taken for a term, a symbol and its meaning in turn.
-fn glossary(document: &Document, source: &str) {
+fn glossary(source: &str) {
+    let Ok(document) = Document::read(source, Syntax::Latex) else { return };
     let found = Vec::from_iter(document.blocks.iter().map(|block| {
         let text = &block.prose.text;
         let words = text.split_whitespace().zip(["TERM", "SYMBOL", "MEANING"].into_iter().cycle());
@@ -65,7 +64,7 @@ fn glossary(document: &Document, source: &str) {
         spans.sort_by_key(|span| span.label != "TERM");
         spans
     }));
-    let entries = entries(document, &found, 0.3);
+    let entries = entries(&document, &found, 0.3);
     assert!(entries.iter().all(|entry| source.get(entry.place.1.clone()).is_some()));
     let sources = [(String::new(), entries)];
     for format in [Format::Text, Format::Markdown, Format::Csv, Format::Html, Format::Latex] {

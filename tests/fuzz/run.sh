@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 
 seconds=$1
 shift
-(($#)) || set -- ann conll csv jsonl html ipynb md mdx rst tex words manifest shard
+(($#)) || set -- ann conll csv jsonl html ipynb md mdx rst tex words glossary manifest shard
 
 work=$PWD/target/fuzz
 mkdir -p "$work/found"
@@ -19,6 +19,7 @@ for parser in "$@"; do
   find tests/fuzz/seeds tests/fixtures -name "*.$parser" -exec cp {} "$work/seeds/$parser" \;
   case $parser in
     words) cp tests/fixtures/cases.json "$work/seeds/words" ;;
+    glossary) cp tests/fixtures/graphs.tex "$work/seeds/glossary" ;;
     manifest) cp tests/fixtures/version-1/model/manifest.json "$work/seeds/manifest" ;;
     shard) cp tests/fixtures/version-1/model/*.safetensors "$work/seeds/shard" ;;
   esac
