@@ -121,16 +121,21 @@ story("the page stays usable while the worker is stuck in a call", {}, async (vi
 
 story("the page stays usable while the worker is stuck in loading", {}, async (visit) => {
   const { page } = visit;
+  // The server hears of it, since a worker that never yields may never deliver a console message.
+  const stuck = new Promise((resolve) =>
+    visit.server.intercept(/blank\.html$/, (response) => resolve(response.end())),
+  );
   visit.inEveryWorker(() => {
     caches.open = () => {
-      console.info("stuck");
+      const request = new XMLHttpRequest();
+      request.open("GET", "/blank.html", false);
+      request.send();
       for (;;);
     };
   });
-  visit.excuse(/^stuck$/);
-  await Promise.all([page.waitForEvent("console"), open(visit)]);
+  await Promise.all([stuck, open(visit)]);
   await page.locator("textarea").pressSequentially("still typing");
-  assert.equal(await page.textContent("#result"), "still typing");
+  await page.locator("#result", { hasText: /^still typing$/ }).waitFor();
   assert.equal(await page.getAttribute("#result", "aria-busy"), "true");
 });
 

@@ -73,7 +73,8 @@ export class Panel {
       if (entries.length) this.#list.append(element("h2", "", title), list);
       for (const [index, entry] of entries.entries()) {
         // Asking for a size has the layout done within this slice, and not all in one frame.
-        if (index % CHUNK === 0 && list.offsetHeight >= 0 && isDue()) await pause();
+        // The first entries never wait, or the list would be empty for a moment.
+        if (index % CHUNK === CHUNK - 1 && list.offsetHeight >= 0 && isDue()) await pause();
         if (render !== this.#renders) return;
         const details = element("dd", "", definitionOf(entry), this.#link(entry));
         list.append(element("div", "entry", element("dt", "name", ...nameOf(entry)), details));
