@@ -52,10 +52,12 @@ CARDS := $(ASSET) pkg/src/cards/main.ts
 GLOSSARY := $(ASSET) pkg/src/cards/glossary-page.ts
 REVIEW := $(ASSET) pkg/src/review/main.ts
 
+PDFJS := target/www/pdfjs
+
 SHIPPED_FILES := target/browser/shipped.js
 CLIENT := $(BUNDLE) pkg/src/index.ts --alias:definienda-model=./$(SHIPPED_FILES)
 
-.PHONY: build demo test test-rust test-browser test-sites test-install test-memory fuzz wheel lint format bench bench-widget clean site page package cards always
+.PHONY: build demo test test-rust test-browser test-sites test-install test-memory fuzz wheel lint format bench bench-widget clean site page extension package cards always
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -76,7 +78,7 @@ test-rust:
 	cargo test --locked --release --doc
 	cargo test --locked --release --lib --config profile.release.package.definienda.opt-level=0
 
-test-browser: $(CLI) site $(TINY_MODEL)/manifest.json $(KERNEL_CHECKS)
+test-browser: $(CLI) site extension $(TINY_MODEL)/manifest.json $(KERNEL_CHECKS)
 	@$(INSTALL) chromium firefox vulkan
 	node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.js
 
@@ -111,12 +113,13 @@ lint:
 	prettier --log-level warn --check $(FORMATTED)
 	tsc
 	tsc --project bench
+	tsc --project extension
 	tsc --project pkg/src/node
 	$(CARDS) | cmp - assets/cards.js || { echo "Run make cards." >&2; exit 1; }
 	$(GLOSSARY) | cmp - assets/glossary.js || { echo "Run make cards." >&2; exit 1; }
 	$(REVIEW) | cmp - assets/review.js || { echo "Run make cards." >&2; exit 1; }
 	eslint --max-warnings 0
-	shellcheck .ci/run models/*.sh scripts/*.sh tests/*/*.sh
+	shellcheck .ci/run extension/*.sh models/*.sh scripts/*.sh tests/*/*.sh
 	ruff check --no-cache
 	ruff format --no-cache --check
 	for driver in tests/drivers/*.rs; do \
@@ -128,7 +131,7 @@ lint:
 	$(WASM_CARGO) clippy $(PROSE_FLAGS) -- --deny warnings
 	$(WASM_CARGO) clippy $(PROSE_FLAGS) $(PROSE_readers) -- --deny warnings
 
-FORMATTED := '*.js' '{bench,pkg/src,src/site,tests/browser,tests/sites,www}/**/*.{css,html,js,ts}'
+FORMATTED := '*.js' '{bench,extension,pkg/src,src/site,tests/browser,tests/sites,www}/**/*.{css,html,js,ts}'
 
 format:
 	@$(INSTALL) rust node-modules ruff
@@ -159,9 +162,24 @@ site:
 	@$(INSTALL) rust trunk
 	trunk --config trunk.toml --skip-version-check --log error build
 
-page: package
-	$(BUNDLE) www/main.ts www/offline.ts --outdir=target/www --loader:.css=text \
-		--alias:definienda=./definienda/index.js --external:./definienda/index.js
+page: package $(PDFJS)/worker.js
+	$(BUNDLE) main=www/main.ts offline=www/offline.ts reader=www/reader/main.ts --outdir=target/www --loader:.css=text \
+		--alias:definienda=./definienda/index.js --external:./definienda/index.js \
+		--alias:definienda-pdf=./pdfjs/viewer.js --external:./pdfjs/viewer.js
+	$(BUNDLE) www/reader/reader.css --outdir=target/www
+	$(BUNDLE) www/reader/pdf/open.ts --outfile=$(PDFJS)/viewer.js $(FOR_PAGES) \
+		--alias:pdfjs-dist=pdfjs-dist/legacy/build/pdf.mjs \
+		--alias:pdfjs-dist/web/pdf_viewer.mjs=pdfjs-dist/legacy/web/pdf_viewer.mjs
+
+# The legacy build of pdf.js is the one for browsers that are more than a few months old.
+$(PDFJS)/worker.js: package-lock.json www/reader/pdf/worker.ts www/reader/pdf/limit.ts
+	rm -rf $(PDFJS)
+	$(BUNDLE) www/reader/pdf/worker.ts --outdir=$(PDFJS) --minify
+	cp -R node_modules/pdfjs-dist/{LICENSE,cmaps,iccs,standard_fonts,wasm,web/images} $(PDFJS)
+	cp node_modules/pdfjs-dist/web/pdf_viewer.css $(PDFJS)/viewer.css
+
+extension: page
+	extension/pack.sh
 
 package: $(RUNTIMES:%=$(BINDINGS)/%.js) $(PROSE_BUILDS:%=$(BINDINGS)/%.js)
 	@$(INSTALL) node-modules

@@ -11,7 +11,12 @@ export default defineConfig(
     extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
     languageOptions: {
       parserOptions: {
-        project: ["tsconfig.json", "bench/tsconfig.json", "pkg/src/node/tsconfig.json"],
+        project: [
+          "tsconfig.json",
+          "bench/tsconfig.json",
+          "extension/tsconfig.json",
+          "pkg/src/node/tsconfig.json",
+        ],
       },
     },
     rules: {

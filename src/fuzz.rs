@@ -9,6 +9,7 @@ use clap::ValueEnum;
 use definienda_prose::document::{Document, Syntax};
 use definienda_prose::export::{self, Format};
 use definienda_prose::glossary::entries;
+use definienda_prose::read::pdf::{Layout, Pages};
 use definienda_prose::tagging::Span;
 
 use crate::bundle::{Bundle, Loader, read_shard};
@@ -22,6 +23,7 @@ pub fn run(parser: &str, bytes: &[u8]) {
     match (parser, Syntax::from_name(parser), str::from_utf8(bytes)) {
         ("manifest", ..) => drop(Loader::new(bytes).and_then(Loader::finish)),
         ("shard", ..) => drop(read_shard(bytes, |_| Some(32))),
+        ("pdf", ..) => pdf(bytes),
         ("words", _, Ok(text)) => words(text),
         ("glossary", _, Ok(source)) => glossary(source),
         (_, Some(syntax), Ok(source)) => markup(parser, syntax, source),
@@ -69,6 +71,31 @@ fn glossary(source: &str) {
     let sources = [(String::new(), entries)];
     for format in [Format::Text, Format::Markdown, Format::Csv, Format::Html, Format::Latex] {
         export::write(&sources, format);
+    }
+}
+
+/// The bytes are those of a page's content, since the file around it is the library's to parse.
+fn pdf(content: &[u8]) {
+    let fonts = ["Times-Roman", "Times-Italic", "Times-Bold", "Symbol", "Courier"].iter().zip('A'..);
+    let fonts = String::from_iter(fonts.map(|(name, key)| format!("/{key}<</Subtype/Type1/BaseFont/{name}>>")));
+    let page = format!("<</Type/Page/MediaBox[0 0 600 800]/Contents 3 0 R/Resources<</Font<<{fonts}>>>>>>");
+    let head = format!(
+        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[{page}{page}]>>endobj\n\
+        3 0 obj<</Length {}>>stream\n",
+        content.len()
+    );
+    let file = [head.as_bytes(), content, b"\nendstream endobj\ntrailer<</Root 1 0 R>>"].concat();
+    let Ok(file) = hayro_font::hayro_syntax::Pdf::new(file) else { return };
+    let (mut reader, mut pages) = (corpus::pdf::glyphs::Reader::new(), Pages::default());
+    for (number, drawing) in (1..).zip(file.pages().iter().filter_map(|page| reader.read(page).ok())) {
+        pages.add(number, &drawing.fonts, &drawing.glyphs).unwrap();
+    }
+    let Layout { document, positions } = pages.layout();
+    let found = vec![Vec::new(); document.blocks.len()];
+    entries(&document, &found, 0.3);
+    for (index, block) in document.blocks.iter().enumerate() {
+        let (_, range) = document.source_of(index, &(0..block.prose.text.len()));
+        assert!(is_slice(&document.files[0].source, &range) && !positions.rectangles(&range).is_empty());
     }
 }
 

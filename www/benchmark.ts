@@ -2,7 +2,8 @@
 
 import { load, type LoadOptions, type Model } from "definienda";
 import { copy } from "./clipboard.js";
-import { create, page } from "./elements.js";
+import { create } from "./dom.js";
+import { page } from "./elements.js";
 import { DEVICE_NAMES, duration, messageOf } from "./format.js";
 import { chosenModel, device, ownModelName } from "./models.js";
 import { median, SHORT, WORKLOADS, type Workload } from "./workloads.js";

@@ -1,8 +1,4 @@
-function find<T extends HTMLElement>(id: string, type: new () => T): T {
-  const element = document.getElementById(id);
-  if (element instanceof type) return element;
-  throw new Error(`index.html has no ${type.name} with the id "${id}"`);
-}
+import { find } from "./dom.js";
 
 /** The parts of index.html that change. */
 export const page = {
@@ -46,15 +42,3 @@ export const page = {
   figures: find("figures", HTMLTableElement),
   copyFigures: find("copy-figures", HTMLButtonElement),
 };
-
-/** A new element that holds `text` as text, whatever markup it looks like. */
-export function create<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  text = "",
-  className = "",
-): HTMLElementTagNameMap[Tag] {
-  const element = document.createElement(tag);
-  element.textContent = text;
-  if (className) element.className = className;
-  return element;
-}

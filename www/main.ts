@@ -1,7 +1,9 @@
 import { copyFigures, toggleBenchmark } from "./benchmark.js";
 import { replaceText, watchEditor } from "./editor.js";
-import { create, page } from "./elements.js";
+import { create } from "./dom.js";
+import { page } from "./elements.js";
 import { EXAMPLES } from "./examples.js";
+import { keepOffline } from "./keep-offline.js";
 import { chooseModel, shippedButtons } from "./models.js";
 import { cancel, read } from "./reading.js";
 import { bringResultIntoView, copyTerms } from "./result.js";
@@ -72,6 +74,4 @@ page.copyFigures.addEventListener("click", () => void copyFigures());
 // The box may already hold text: typed before this script ran, or restored by the browser.
 update();
 
-// Plain http has no service workers, and a browser may refuse one anywhere.
-const { serviceWorker } = navigator as Partial<Navigator>;
-serviceWorker?.register("offline.js").catch(() => undefined);
+keepOffline();

@@ -1,6 +1,6 @@
 // The visitor's text with its emphasis, its terms, abbreviations and symbols, and their later uses.
 
-import { create } from "./elements.js";
+import { create } from "./dom.js";
 import type { Draft } from "./editor.js";
 import type { Findings, Item } from "./findings.js";
 import { percent } from "./format.js";

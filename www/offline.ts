@@ -13,7 +13,8 @@ addEventListener("install", () => {
 addEventListener("fetch", (event) => {
   const { request } = event as FetchEvent;
   // The package looks after the model and the WebAssembly.
-  if (request.method !== "GET" || request.destination === "") return;
+  const isAsset = request.destination !== "" || request.url.includes("/pdfjs/");
+  if (request.method !== "GET" || !isAsset) return;
   const stale = () => fetch(request.url, { cache: "force-cache" });
   (event as FetchEvent).respondWith(fetch(request).catch(stale));
 });

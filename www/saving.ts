@@ -1,20 +1,10 @@
 // The glossary as a file, in the formats of `definienda glossary`.
 
 import type { GlossaryEntry, GlossaryFormat } from "definienda";
-import { create, page } from "./elements.js";
+import { download } from "./download.js";
+import { page } from "./elements.js";
 import { messageOf } from "./format.js";
 import { getModel } from "./models.js";
-
-const FILES: Record<GlossaryFormat | "jsonl", [extension: string, type: string]> = {
-  markdown: ["md", "text/markdown"],
-  html: ["html", "text/html"],
-  csv: ["csv", "text/csv"],
-  latex: ["tex", "application/x-tex"],
-  text: ["txt", "text/plain"],
-  jsonl: ["jsonl", "application/jsonl"],
-};
-/** A browser may read the file only once the visitor has said where it goes. */
-const KEPT_MS = 60_000;
 
 let offered = { text: "", entries: [] as GlossaryEntry[] };
 
@@ -24,21 +14,14 @@ export function offerToSave(text: string, entries: GlossaryEntry[] = []): void {
 }
 
 export async function save(): Promise<void> {
-  const [{ text, entries }, format] = [offered, page.saveFormat.value as keyof typeof FILES];
-  const [extension, type] = FILES[format];
+  const [{ text, entries }, format] = [offered, page.saveFormat.value as GlossaryFormat | "jsonl"];
   page.copyStatus.textContent = "";
   try {
     const content =
       format === "jsonl"
         ? rowOf(text, entries)
         : await (await getModel()).formatGlossary(entries, format);
-    const link = create("a");
-    link.download = `glossary.${extension}`;
-    link.href = URL.createObjectURL(new Blob([content], { type }));
-    link.click();
-    setTimeout(() => {
-      URL.revokeObjectURL(link.href);
-    }, KEPT_MS);
+    download("glossary", format, content);
   } catch (error) {
     page.copyStatus.textContent = `Not saved: ${messageOf(error)}`;
   }

@@ -63,17 +63,17 @@ class WorkerModel implements GlossaryModel {
   readonly task: string;
   readonly labels: readonly string[];
   readonly entityLabels: readonly string[];
+  readonly manifest: Uint8Array;
   readonly #readsByParagraph: boolean;
   readonly #runner: Runner;
   readonly #pool: Pool;
-  readonly #manifest: Uint8Array;
   readonly #documents = new Documents();
 
   constructor(
     runner: Runner,
     { task, labels, entityLabels, readsByParagraph, manifest }: ModelInfo,
   ) {
-    this.#manifest = manifest;
+    this.manifest = manifest;
     this.#readsByParagraph = readsByParagraph;
     this.#runner = runner;
     this.#pool = new Pool(runner);
@@ -140,7 +140,7 @@ class WorkerModel implements GlossaryModel {
 
   #reading({ minScore, signal, onProgress }: GlossaryOptions, withSides = false): Reading {
     return {
-      settings: settingsOf(this.#manifest, minScore),
+      settings: settingsOf(this.manifest, minScore),
       tag: (inputs) => this.#tagTexts(inputs, { minScore: 0, signal }, withSides),
       cut: this.#cut,
       onProgress,

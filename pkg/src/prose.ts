@@ -19,7 +19,7 @@ export interface Settings {
 
 /** A text for the model to read. */
 export interface Input extends Passage {
-  /** On a page, the index of the mirrored node that it starts in. */
+  /** On a page, the index of the mirrored node that it starts in. In the reader, its page or paragraph. */
   node?: number;
 }
 
@@ -35,13 +35,14 @@ export type Answer = [input: number, spans: Span[]];
 /** Gives spans at any score, since the rest of a document may speak for one. */
 export type Tag = (inputs: Input[]) => Promise<Span[][]>;
 
-/** What `load` gives, with the part that only the widget uses. */
+/** What `load` gives, with the parts that only the widget and the reader use. */
 export interface GlossaryModel extends Model {
   /** Also gives the spans of the side heads, from which Rust makes symbols. */
   readonly tagForGlossary: Tag;
+  readonly manifest: Uint8Array;
 }
 
-type Send = <T>(call: ProseRequest["call"], ...args: string[]) => Promise<T>;
+type Send = <T>(call: ProseRequest["call"], ...args: ProseRequest["args"]) => Promise<T>;
 
 export function settingsOf(manifest: Uint8Array, minScore?: number): Settings {
   const { labels, emphasis, min_score } = JSON.parse(new TextDecoder().decode(manifest)) as {
@@ -81,7 +82,7 @@ export class Prose {
 
   /** `Found` is what the job gives for answers, and `Glossary` what it gives in the end. */
   async withJob<Found, Glossary, Result>(
-    [kind, ...args]: [kind: "Page" | "Source", string, string, string],
+    [kind, ...args]: [kind: "Page" | "Paper" | "Source", string, string, string],
     settings: Settings,
     work: (job: Job<Found, Glossary>) => Promise<Result>,
   ): Promise<Result> {
@@ -106,7 +107,7 @@ export class Prose {
       this.#connection = new Connection(packaged(this.#runtime.script));
     const [connection, job] = [this.#connection, ++this.#lastJob];
     const wasmUrl = packaged(this.#runtime.wasm).href;
-    return async <T>(call: ProseRequest["call"], ...args: string[]) => {
+    return async <T>(call: ProseRequest["call"], ...args: ProseRequest["args"]) => {
       const turn = this.#lastTurn.then(() =>
         connection.request({ method: "prose", wasmUrl, job, call, args }),
       );
@@ -144,5 +145,19 @@ export class Job<Found, Glossary> {
   /** Of a page. */
   notation<Notation>(): Promise<Notation> {
     return this.#send("notation");
+  }
+
+  // The rest are of a paper, and prose/web/src/paper.rs describes them.
+
+  addPage(number: number, fonts: string[], glyphs: Float32Array): Promise<null> {
+    return this.#send("addPage", JSON.stringify([number, fonts]), glyphs);
+  }
+
+  layOut(pages: number[] | null): Promise<[blank: number, all: number] | null> {
+    return this.#send("layOut", JSON.stringify(pages));
+  }
+
+  article<Paragraph>(): Promise<Paragraph[]> {
+    return this.#send("article");
   }
 }

@@ -43,13 +43,17 @@ export interface ProseRequest {
     | "selectors"
     | "_export"
     | "Page"
+    | "Paper"
     | "Source"
     | "ask"
     | "learn"
     | "glossary"
     | "notation"
+    | "addPage"
+    | "layOut"
+    | "article"
     | "free";
-  args: string[];
+  args: (string | Float32Array)[];
 }
 
 interface TagRequest {

@@ -31,8 +31,20 @@ pub struct Document {
     block_files: Vec<usize>,
     /// Whether a block had words, even if it has been left out since.
     has_prose: bool,
+    /// For a PDF.
+    pagination: Option<Pagination>,
     /// For HTML. A function, so that a program that reads only plain text links no parser.
     read_page: Option<fn(&str) -> Result<PageText>>,
+}
+
+/// Pages count from 1.
+#[derive(Clone, Debug)]
+pub(crate) struct Pagination {
+    /// The offsets at which the text turns to another page, each with its number.
+    pub starts: Vec<(usize, usize)>,
+    pub count: usize,
+    /// How many have no text.
+    pub blank: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -63,7 +75,7 @@ impl Document {
         let has_prose = blocks.iter().any(|(_, block)| block.prose.text.contains(char::is_alphanumeric));
         let (block_files, blocks) = blocks.into_iter().unzip();
         let (has_typography, read_page) = (syntax != Syntax::Text, (syntax == Syntax::Html).then_some(html::page as _));
-        Ok(Self { syntax, blocks, files, missing, has_typography, block_files, has_prose, read_page })
+        Ok(Self { syntax, blocks, files, missing, has_typography, block_files, has_prose, pagination: None, read_page })
     }
 
     /// `emphasis` is in bytes, and `None` where the typography is not known.
@@ -76,8 +88,41 @@ impl Document {
             missing: Vec::new(),
             block_files: vec![0],
             has_prose: text.contains(char::is_alphanumeric),
+            pagination: None,
             read_page: None,
         }
+    }
+
+    /// A PDF has no source that a reader could look at, so its prose stands for one.
+    pub(crate) fn of_pdf(text: String, blocks: Vec<Block>, pagination: Pagination) -> Self {
+        Self {
+            syntax: Syntax::Text,
+            has_typography: true,
+            has_prose: text.contains(char::is_alphanumeric),
+            block_files: vec![0; blocks.len()],
+            blocks,
+            files: vec![SourceFile { source: text, ..SourceFile::default() }],
+            missing: Vec::new(),
+            pagination: Some(pagination),
+            read_page: None,
+        }
+    }
+
+    /// Whether it is text as someone typed or pasted it, which no reader has parted into blocks.
+    pub fn is_plain(&self) -> bool {
+        self.syntax == Syntax::Text && self.pagination.is_none()
+    }
+
+    /// For a PDF: the number of the page that a byte of its text is on, from 1.
+    pub fn page_at(&self, offset: usize) -> Option<usize> {
+        let starts = &self.pagination.as_ref()?.starts;
+        starts.get(starts.partition_point(|&(start, _)| start <= offset).saturating_sub(1)).map(|&(_, page)| page)
+    }
+
+    /// For a PDF in which more pages lack text than its figures and chapters would explain: how many, and of how many.
+    pub fn blank_pages(&self) -> Option<[usize; 2]> {
+        let Pagination { count, blank, .. } = self.pagination.as_ref()?;
+        (3 * blank > *count).then_some([*blank, *count])
     }
 
     /// For HTML: the page, whose passages are the blocks.
@@ -97,11 +142,11 @@ impl Document {
         &self.block_files
     }
 
-    /// A heading or a link names a topic, a bibliography a work, and LaTeX's tables hold data. None defines a term.
+    /// A heading or a link names a topic, a bibliography a work, and the tables of a paper hold data. None defines a term.
     pub fn may_define(&self, block: usize) -> bool {
         match self.blocks[block].role {
             BlockRole::Heading | BlockRole::Links | BlockRole::Bibliography => false,
-            BlockRole::Cell => self.syntax != Syntax::Latex,
+            BlockRole::Cell => self.syntax != Syntax::Latex && self.pagination.is_none(),
             _ => true,
         }
     }

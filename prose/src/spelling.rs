@@ -54,7 +54,7 @@ fn on_one_line(text: &str) -> String {
 }
 
 /// Typesetters leave two letters or more before a break, and don't break a word that has a hyphen.
-fn is_broken_word(before: &str, after: &str) -> bool {
+pub(crate) fn is_broken_word(before: &str, after: &str) -> bool {
     before.chars().count() > 1
         && before.chars().all(char::is_alphabetic)
         && before.ends_with(char::is_lowercase)

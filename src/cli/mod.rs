@@ -144,6 +144,7 @@ struct CorpusArguments {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
+    corpus::pdf::serve_if_asked();
     #[cfg(feature = "wgpu")]
     if crate::engine::adapter::was_trial() {
         return ExitCode::SUCCESS;

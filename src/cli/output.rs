@@ -6,7 +6,7 @@ use definienda_prose::export::one_line;
 use serde::Serialize;
 
 use crate::corpus::write::{brat, html, jsonl, words};
-use crate::corpus::{Passage, field};
+use crate::corpus::{PAGE, Passage, field};
 use crate::document::{Label, Span, ranges_in};
 use crate::error::{Error, Result};
 
@@ -107,9 +107,11 @@ pub fn relation_lines(passage: &Passage) -> String {
 
 fn lines(passage: &Passage) -> String {
     let source = source(passage).map_or(String::new(), |source| source + ":");
-    let line = |(span, range): (&Span, Range<usize>)| {
-        format!("{}\t{}\t{:.2}\t{source}{}-{}\n", one_line(&span.text), span.label, span.score, range.start, range.end)
+    let line = |(index, (span, Range { start, end })): (usize, (&Span, _))| {
+        let page = passage.span_fields.get(index).and_then(|fields| fields.get(PAGE));
+        let page = page.map_or(String::new(), |page| format!("\tpage {page}"));
+        format!("{}\t{}\t{:.2}\t{source}{start}-{end}{page}\n", one_line(&span.text), span.label, span.score)
     };
     let spans = passage.spans.as_deref().unwrap_or_default();
-    spans.iter().zip(ranges_in(&passage.text, spans, |slice| slice.chars().count())).map(line).collect()
+    spans.iter().zip(ranges_in(&passage.text, spans, |slice| slice.chars().count())).enumerate().map(line).collect()
 }

@@ -9,7 +9,7 @@ use crate::error::Result;
 
 #[derive(clap::Args)]
 pub struct TextArguments {
-    /// Files to read, or folders of documents or of brat [default: standard input]
+    /// Files to read, also PDFs, or folders of documents or of brat [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Read this text instead

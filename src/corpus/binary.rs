@@ -9,7 +9,7 @@ const GIVE_TEXT: &str = "only text is read";
 
 /// A format's signature with its offset, its name, and what to do about it.
 const SIGNATURES: &[(usize, &[u8], &str, &str)] = &[
-    (0, b"%PDF-", "a PDF file", "take its text out first, as pdftotext does"),
+    (0, b"%PDF-", "a PDF file", "give it to `tag`, `glossary` or `convert`, named .pdf or with --from pdf"),
     (0, b"%!PS-", "a PostScript file", SAVE_AS_TEXT),
     (0, b"{\\rtf", "an RTF document", SAVE_AS_TEXT),
     (0, b"\xf7\x02", "a DVI file", "give its LaTeX source"),

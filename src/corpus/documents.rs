@@ -7,6 +7,7 @@ use std::sync::Arc;
 use definienda_prose::document::{Document, Syntax};
 use definienda_prose::read::latex;
 
+use super::format::Format;
 use super::input::{Input, files_in, has_extension};
 use super::options::{Goal, Options};
 use super::passage::{Passage, Passages};
@@ -18,12 +19,15 @@ pub struct Documents<'a> {
     options: &'a Options,
     /// The real paths of the files that are named, and of those that have been included so far.
     taken: HashSet<PathBuf>,
+    /// The files that were found in folders.
+    listed: HashSet<PathBuf>,
     shared: Option<latex::Settings>,
 }
 
 impl<'a> Documents<'a> {
     pub fn new(paths: &[PathBuf], options: &'a Options) -> Self {
-        Self { options, taken: paths.iter().filter_map(|path| path.canonicalize().ok()).collect(), shared: None }
+        let taken = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        Self { options, taken, listed: HashSet::new(), shared: None }
     }
 
     /// With the declarations of all the named files at hand, none of those has to be read again as an include.
@@ -35,7 +39,7 @@ impl<'a> Documents<'a> {
     /// folder for its texts of brat.
     pub fn files(&mut self, path: &Path) -> Result<Vec<PathBuf>> {
         let from = self.options.from;
-        if !path.is_dir() || from.is_some_and(|format| format.syntax().is_none()) {
+        if !path.is_dir() || from.is_some_and(|format| format.syntax().is_none() && format != Format::Pdf) {
             return Ok(vec![path.to_owned()]);
         }
         let mut files = files_in(path)?;
@@ -43,9 +47,18 @@ impl<'a> Documents<'a> {
         // Other documents have no spans to relate.
         files.retain(|file| !is_brat || !has_extension(file, &["txt"]) && self.options.goal != Goal::Relations);
         let syntax = |file: &Path| Syntax::from_path(file).or(has_extension(file, &["txt"]).then_some(Syntax::Text));
-        files.retain(|file| syntax(file).is_some_and(|own| from.is_none_or(|format| format.syntax() == Some(own))));
+        // A PDF beside its source would say all once more.
+        let sources = HashSet::<PathBuf>::from_iter(
+            files.iter().filter(|file| syntax(file).is_some()).map(|file| file.with_extension("")),
+        );
+        files.retain(|file| match (from, has_extension(file, &["pdf"])) {
+            (None, true) => !sources.contains(&file.with_extension("")),
+            (Some(format), true) => format == Format::Pdf,
+            (_, false) => syntax(file).is_some_and(|own| from.is_none_or(|format| format.syntax() == Some(own))),
+        });
+        self.listed.extend(files.iter().cloned());
         if files.is_empty() && !is_brat {
-            let cause = "the folder has no document, such as a .md, .tex, .html or .txt file";
+            let cause = "the folder has no document, such as a .md, .tex, .html, .pdf or .txt file";
             return Err(Error::input(cause).at(path.display()));
         }
         let included = self.included_by(&files);
@@ -70,7 +83,8 @@ impl<'a> Documents<'a> {
 
     pub fn open(&mut self, path: &Path) -> Result<impl Iterator<Item = Result<Passage>>> {
         let main = path.is_file().then(|| path.to_owned());
-        Ok(self.with_prose(read::open(path, self.options)?, main))
+        let options = Options { is_listed: self.listed.contains(path), ..self.options.clone() };
+        Ok(self.with_prose(read::open(path, &options)?, main))
     }
 
     /// Text that is in no file, and so can include none.
@@ -121,10 +135,12 @@ fn below(main: &Path, included: &str) -> Option<PathBuf> {
 
 /// What a user must know of how a document was read.
 pub fn warnings(passage: &Passage) -> Vec<String> {
-    let empty = passage.document.iter().filter(|document| !document.has_prose());
-    let empty = empty
-        .map(|document| format!("{}: no prose was found in it, read as {}", passage.place, document.syntax.name()));
-    missing_files(passage).chain(empty).collect()
+    let fault = passage.document.as_ref().and_then(|document| match (document.has_prose(), document.blank_pages()) {
+        (_, Some([blank, all])) => Some(format!("{blank} of its {all} pages have no text, and may be scanned")),
+        (false, _) => Some(format!("no prose was found in it, read as {}", document.syntax.name())),
+        (true, None) => None,
+    });
+    missing_files(passage).chain(fault.map(|fault| format!("{}: {fault}", passage.place))).collect()
 }
 
 pub fn missing_files(passage: &Passage) -> impl Iterator<Item = String> {

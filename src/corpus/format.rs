@@ -18,6 +18,7 @@ pub enum Format {
     Rst,
     Latex,
     Html,
+    Pdf,
     // One reader takes all JSON, as a row's fields tell which tool wrote it.
     #[serde(alias = "json", alias = "scierc", alias = "huggingface", alias = "doccano", alias = "label-studio")]
     #[cfg_attr(feature = "cli", value(aliases = ["json", "scierc", "huggingface", "doccano", "label-studio"]))]
@@ -50,11 +51,12 @@ impl Format {
             "tsv" => Self::Tsv,
             "conll" | "conllu" | "conllup" | "iob" | "iob2" | "bio" | "bioes" => Self::Conll,
             "ann" => Self::Brat,
+            "pdf" => Self::Pdf,
             _ => DOCUMENTS.iter().find(|&&(_, syntax)| Some(syntax) == Syntax::from_path(path))?.0,
         })
     }
 
-    /// `None` for the formats of corpora.
+    /// `None` for the formats of corpora, and for PDF, which is no text.
     pub fn syntax(self) -> Option<Syntax> {
         DOCUMENTS.iter().find(|(format, _)| *format == self).map(|&(_, syntax)| syntax)
     }

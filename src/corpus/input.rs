@@ -31,12 +31,19 @@ pub struct Input {
 
 impl Input {
     pub fn open(path: &Path, options: &Options) -> Result<Self> {
-        let mut input = if path == STANDARD_INPUT {
-            Self { bytes: Box::new(io::stdin().lock()), name: "standard input".into(), path: None }
-        } else {
-            let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
-            Self { bytes: Box::new(BufReader::new(file)), name: path.display().to_string(), path: Some(path.into()) }
-        };
+        Self::open_bytes(path)?.into_text(options)
+    }
+
+    pub fn open_bytes(path: &Path) -> Result<Self> {
+        if path == STANDARD_INPUT {
+            return Ok(Self { bytes: Box::new(io::stdin().lock()), name: "standard input".into(), path: None });
+        }
+        let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
+        Ok(Self { bytes: Box::new(BufReader::new(file)), name: path.display().to_string(), path: Some(path.into()) })
+    }
+
+    pub fn into_text(self, options: &Options) -> Result<Self> {
+        let mut input = self;
         input.check_start(binary::check_signature)?;
         if let Some(label) = &options.encoding {
             input = input.decoded(label)?;

@@ -26,6 +26,8 @@ pub struct Options {
     /// The column or field with a passage's labels or keyphrases, and what parts them there.
     pub label_column: Option<String>,
     pub label_separator: Option<String>,
+    /// Whether the file was only found in a folder. A PDF without text is then a figure, and no error.
+    pub is_listed: bool,
 }
 
 /// What a labelled corpus must have.

@@ -24,6 +24,9 @@ pub const EMPHASIS: &str = "emphasis";
 /// The field that names the markup of a row's text, so that the row is read as its file was.
 pub const SYNTAX: &str = "syntax";
 
+/// The field of a span that has its page in a PDF.
+pub const PAGE: &str = "page";
+
 /// The field with the declarations that a row of LaTeX takes from the other files of its project.
 const PREAMBLE: &str = "preamble";
 

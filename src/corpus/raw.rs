@@ -19,7 +19,7 @@ const PARAGRAPH_LIMIT: usize = 32 << 10;
 /// The rows or paragraphs of a file. In a folder, files of other kinds than text are passed over.
 pub fn read_raw(path: &Path, options: &Options) -> Result<Vec<Passage>> {
     let is_text = |file: &Path| match Format::of_name(file) {
-        Some(format) => format != Format::Brat,
+        Some(format) => !matches!(format, Format::Brat | Format::Pdf),
         None => file.extension().is_none() || has_extension(file, &["txt", "text"]),
     };
     let mut passages = Vec::new();

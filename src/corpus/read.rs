@@ -8,18 +8,28 @@ use super::labels::{self, check_labels};
 use super::loss::Loss;
 use super::options::{Goal, Options, Wanted};
 use super::passage::{self, Passage, Passages, listed};
-use super::{brat, conll, json, passage_labels, separator, table, tags, terms};
+use super::{brat, conll, json, passage_labels, pdf, separator, table, tags, terms};
 use crate::error::{Error, Result};
 use crate::text::check_length;
 
 /// Text to tag, from a file, a brat folder or standard input. Only the name tells the format, since prose can look
 /// like anything.
 pub fn open(path: &Path, options: &Options) -> Result<Passages> {
-    let format = options.from.or_else(|| Format::of_name(path)).unwrap_or(Format::Text);
-    match format {
-        Format::Brat => Ok(finished(brat::read(path, options)?, options, Wanted::Text)),
-        _ => read(Input::open(path, options)?, format, options, Wanted::Text),
+    let named = options.from.or_else(|| Format::of_name(path));
+    if named == Some(Format::Brat) {
+        return Ok(finished(brat::read(path, options)?, options, Wanted::Text));
     }
+    let (input, format) = open_input(path, named, options)?;
+    read(input, format.unwrap_or(Format::Text), options, Wanted::Text)
+}
+
+/// A PDF is known by its first bytes too, as it often has no name or comes through a pipe.
+fn open_input(path: &Path, named: Option<Format>, options: &Options) -> Result<(Input, Option<Format>)> {
+    let mut input = Input::open_bytes(path)?;
+    if named == Some(Format::Pdf) || named.is_none() && input.peek()?.starts_with(b"%PDF-") {
+        return Ok((input, Some(Format::Pdf)));
+    }
+    Ok((input.into_text(options)?, named))
 }
 
 /// Text to tag that is in no file.
@@ -66,7 +76,7 @@ fn collect(path: &Path, options: &Options, wanted: Wanted) -> Result<Vec<Passage
     let passages = if named.map_or_else(|| brat::is_annotated(path), |format| format == Format::Brat) {
         finished(brat::read(path, options)?, options, wanted)
     } else {
-        let mut input = Input::open(path, options)?;
+        let (mut input, named) = open_input(path, named, options)?;
         let format = named.map_or_else(|| format_of_content(&mut input), Ok)?;
         read(input, format, options, wanted)?
     };
@@ -100,6 +110,7 @@ pub fn read(input: Input, format: Format, options: &Options, wanted: Wanted) -> 
             text if conll::starts_tagged(&text) => listed(conll::read(&text, &name)?),
             text => table::read(text, name, &options.text_columns)?,
         },
+        Format::Pdf => listed(vec![pdf::read(input, options.is_listed)?]),
         Format::Brat => return Err(Error::usage("brat is read from files, as it needs two").at(name)),
         Format::Text
         | Format::Markdown
@@ -129,7 +140,7 @@ fn finished(passages: Passages, options: &Options, wanted: Wanted) -> Passages {
     Box::new(passages.map(move |passage| {
         let mut passage = passage?;
         check_length(passage.text.len()).map_err(|error| error.at(&passage.place))?;
-        if let Some(separator) = &separator {
+        if let Some(separator) = separator.as_ref().filter(|_| passage.document.is_none()) {
             let keeps_offsets =
                 gets_spans || passage.spans.is_some() || passage.terms.is_some() || passage.emphasis.is_some();
             separator::blank_out(&mut passage, separator, keeps_offsets);

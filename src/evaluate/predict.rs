@@ -90,7 +90,7 @@ pub fn tagged(passages: Vec<Passage>, tagger: &Predictor) -> Result<Vec<Passage>
     for (mut main, found) in passages.into_iter().zip(found) {
         let document = main.document.take();
         document.iter().for_each(|document| main.record_preamble(&document.files[0]));
-        let included = document.map_or(Vec::new(), |document| included_files(&main, &document));
+        let included = document.as_ref().map_or(Vec::new(), |document| included_files(&main, document));
         let (is_project, mut found) = (!included.is_empty(), found.into_iter().peekable());
         for (file, passage) in iter::once((0, main)).chain(included) {
             let spans = iter::from_fn(|| found.next_if(|found| found.file == file)).map(|found| found.span);
@@ -98,6 +98,10 @@ pub fn tagged(passages: Vec<Passage>, tagger: &Predictor) -> Result<Vec<Passage>
             passage.record_syntax();
             for fields in passage.span_fields.iter_mut().filter(|_| is_project) {
                 fields.insert("file".into(), field(&passage.place));
+            }
+            for (span, fields) in passage.spans.iter().flatten().zip(&mut passage.span_fields) {
+                let page = document.as_ref().and_then(|document| document.page_at(span.start));
+                fields.extend(page.map(|page| (corpus::PAGE.into(), field(&page))));
             }
             tagged.push(passage);
         }

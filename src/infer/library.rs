@@ -74,10 +74,11 @@ impl Model {
     /// `source`, and no other file is read.
     pub fn glossary(&self, source: &str, syntax: Syntax) -> Result<Vec<GlossaryEntry>> {
         let found = pollster::block_on(self.predictor.glossaries(&[&Document::read(source, syntax)?]))?;
-        let entry = |Entry { kind, term, meaning, abbreviation, definition, place: (_, range), score, uses }| {
-            let (start, end, uses) = (range.start, range.end, uses.len());
-            GlossaryEntry { kind, term, meaning, abbreviation, definition, start, end, score, uses }
-        };
+        let entry =
+            |Entry { kind, term, meaning, abbreviation, definition, place: (_, range), score, uses, .. }| {
+                let (start, end, uses) = (range.start, range.end, uses.len());
+                GlossaryEntry { kind, term, meaning, abbreviation, definition, start, end, score, uses }
+            };
         Ok(found.into_iter().flatten().map(entry).collect())
     }
 

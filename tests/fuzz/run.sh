@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 
 seconds=$1
 shift
-(($#)) || set -- ann conll csv jsonl html ipynb md mdx rst tex words glossary manifest shard
+(($#)) || set -- ann conll csv jsonl html ipynb md mdx pdf rst tex words glossary manifest shard
 
 work=$PWD/target/fuzz
 mkdir -p "$work/found"

@@ -279,7 +279,7 @@ fn what_is_not_text_is_refused_by_the_name_of_its_format() {
     let workspace = Workspace::new();
     let wide = Vec::from_iter(DEFINITION.encode_utf16().flat_map(u16::to_le_bytes));
     for (bytes, cause) in [
-        (&b"%PDF-1.4\n1 0 obj\n"[..], "this is a PDF file"),
+        (&b"%!PS-Adobe-3.0\n"[..], "this is a PostScript file"),
         (b"\x1f\x8b\x08\0\xe9", "this is a gzip file; unpack it first"),
         (b"BZh91AY&SY\xe9", "this is a bzip2 file"),
         (b"PK\x03\x04\x14\0notes.txt", "this is a ZIP archive"),

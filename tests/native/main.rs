@@ -26,6 +26,7 @@ mod library;
 mod model_files;
 mod outputs;
 mod paragraphs;
+mod pdf;
 mod quantize;
 #[cfg(unix)]
 mod rebuild;

@@ -2,28 +2,31 @@ import { Card, type Target } from "./card.js";
 import { FORMULA, isBeside, moveAmongFormulas, symbolsOf } from "./formulas.js";
 import symbolStyles from "./symbols.css";
 import { boundsOf } from "./symbols.js";
-import type { Entry } from "./terms.js";
 import { Ui } from "./ui.js";
 
 export const USE = "a.definienda-use";
 /** A tap waits this long for its card, and then follows its link. */
 const TAP_PATIENCE_MS = 1000;
 
-type EntryOf = (link: HTMLAnchorElement) => Promise<Entry | undefined> | Entry | undefined;
+type Found = Target["entry"] | undefined;
+type EntryOf = (link: HTMLAnchorElement) => Promise<Found> | Found;
 
 /** Opens the cards of a marked page's links and formulas, for a mouse, a finger and the keyboard. */
 export class Links {
   readonly #ui = new Ui(symbolStyles);
   readonly #card = new Card(this.#ui);
   readonly #entryOf: EntryOf;
+  readonly #useAt: (event: Event) => HTMLElement | undefined;
   /** The link or formula whose card was last asked for. */
   #selected?: HTMLElement;
   #pointedAt?: HTMLElement;
   #focused?: HTMLElement;
   #isTouch = false;
 
-  constructor(entryOf: EntryOf) {
+  /** `linkAt` finds the links that let the pointer through. */
+  constructor(entryOf: EntryOf, linkAt?: (event: Event) => HTMLElement | undefined) {
     this.#entryOf = entryOf;
+    this.#useAt = (event) => useAt(event) ?? linkAt?.(event);
   }
 
   listen(): void {
@@ -45,7 +48,7 @@ export class Links {
 
   readonly #onMove = (event: PointerEvent) => {
     // With a button down, the reader is selecting text.
-    const link = event.buttons ? undefined : useAt(event);
+    const link = event.buttons ? undefined : this.#useAt(event);
     if (event.pointerType === "touch" || link === this.#pointedAt) return;
     this.#pointedAt = link;
     if (!this.#card.holds(event)) void this.#select(link, "showSoon");
@@ -56,12 +59,12 @@ export class Links {
   };
 
   readonly #onRelease = (event: PointerEvent) => {
-    const formula = useAt(event);
+    const formula = this.#useAt(event);
     if (this.#isTouch && formula?.matches(FORMULA)) void this.#select(formula, "show");
   };
 
   readonly #onClick = (event: MouseEvent) => {
-    const link = useAt(event);
+    const link = this.#useAt(event);
     if (this.#card.holds(event) || link?.matches(FORMULA)) return;
     if (!link || !this.#isTouch) {
       this.close();
@@ -79,7 +82,7 @@ export class Links {
   };
 
   readonly #onFocus = (event: FocusEvent) => {
-    const [link, focused] = [useAt(event), event.target as HTMLElement];
+    const [link, focused] = [this.#useAt(event), event.target as HTMLElement];
     const isBackFromCard = event.relatedTarget === this.#ui.host && link === this.#focused;
     if (this.#card.holds(event) || isBackFromCard) return;
     // MathJax makes a Tab stop inside every formula, and their cards' links would multiply those.

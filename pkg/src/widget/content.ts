@@ -18,9 +18,8 @@ export class Content {
   #hidden: Element[] = [];
   /** A style may change by any means, and an element that comes into view has no other event. */
   readonly #observer = new IntersectionObserver((entries) => {
-    if (!entries.some(({ target, isIntersecting }) => isIntersecting && !isHidden(target))) return;
-    this.hasChanged = true;
-    this.#wake?.();
+    if (entries.some(({ target, isIntersecting }) => isIntersecting && !isHidden(target)))
+      this.touch();
   });
 
   constructor(selector?: string) {
@@ -39,6 +38,12 @@ export class Content {
       },
       { capture: true, passive: true },
     );
+  }
+
+  /** Counts as a change. */
+  touch(): void {
+    this.hasChanged = true;
+    this.#wake?.();
   }
 
   select(): Element[] {

@@ -18,14 +18,17 @@ export class Panel {
     this.#list,
   );
   readonly #link: (entry: Entry) => Element;
+  readonly #title: string;
   #here: Entry[] = [];
   #elsewhere: Entry[] = [];
   /** The entries as text, to tell whether they have changed. */
   #listed = "";
   #renders = 0;
 
-  constructor(link: (entry: Entry) => Element) {
+  /** `title` stands over the terms that are defined here. */
+  constructor(link: (entry: Entry) => Element, title = "Defined on this page") {
     this.#link = link;
+    this.#title = title;
     this.element.ariaLabel = "Glossary";
     this.filter.type = "search";
     this.filter.placeholder = "Filter (Alt+G)";
@@ -63,7 +66,7 @@ export class Panel {
     const groups: Record<string, Entry[]> = this.#order.selectedIndex
       ? { "All terms": terms.sort((a, b) => a.term.localeCompare(b.term)) }
       : {
-          "Defined on this page": terms.filter((entry) => own.has(entry)),
+          [this.#title]: terms.filter((entry) => own.has(entry)),
           "Used here": terms.filter((entry) => !own.has(entry)),
         };
     groups.Symbols = found.filter(({ kind }) => kind === "symbol");

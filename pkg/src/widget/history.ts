@@ -15,25 +15,27 @@ export interface Visit {
  * The pages that were read in this browser. Storage may be forbidden or full, and the widget works
  * without it, so nothing here ever throws.
  */
-export class History {
+export class History<Kept = Reading> {
   readonly #database: Promise<IDBDatabase | undefined>;
   /** Oldest first. */
   readonly #visits: Promise<Map<string, Visit>>;
 
-  constructor(name: string) {
-    this.#database = attempt(() => {
-      const request = indexedDB.open(name);
+  /** Without a name, nothing is stored. */
+  constructor(name?: string) {
+    const open = () => {
+      const request = indexedDB.open(name ?? "");
       request.onupgradeneeded = () => {
         request.result.createObjectStore("readings");
         request.result.createObjectStore("visits");
       };
       return request;
-    });
+    };
+    this.#database = name ? attempt(open) : Promise.resolve(undefined);
     this.#visits = this.#loadVisits();
   }
 
-  async reading(page: string): Promise<Reading | undefined> {
-    return this.#use("readings", (store) => store.get(page) as IDBRequest<Reading>);
+  async reading(page: string): Promise<Kept | undefined> {
+    return this.#use("readings", (store) => store.get(page) as IDBRequest<Kept>);
   }
 
   /** An unlisted page's terms reach only other such pages, as in a preview. */
@@ -43,7 +45,7 @@ export class History {
       .flatMap(({ entries }) => entries);
   }
 
-  async record(found: Omit<Visit, "time">, reading: Reading): Promise<void> {
+  async record(found: Omit<Visit, "time">, reading: Kept): Promise<void> {
     const visits = await this.#visits;
     const visit = { ...found, time: Date.now() };
     const { page } = visit;

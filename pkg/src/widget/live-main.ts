@@ -17,6 +17,7 @@ export async function openSource(options: Options, glossary: Glossary): Promise<
     manifest: loader.manifest,
     minScore: modelOptions.minScore,
     ignore: options.ignore,
+    historyName: `definienda ${new URL(".", import.meta.url).href}`,
     load: () => loader.load(glossary),
     onFound: (place) => {
       addHighlight("term", rangeOf(place));

@@ -14,6 +14,8 @@ const TITLE_LENGTH = 200;
 export interface LiveOptions extends Tagging {
   /** A selector of what is not read, and what no definition may show. */
   ignore?: string;
+  /** Of the database in which the pages that were read are kept. */
+  historyName?: string;
   /** Hears of terms as they are found, before the whole page is read. */
   onFound: (place: Place) => void;
 }
@@ -22,12 +24,13 @@ export interface LiveOptions extends Tagging {
 export class LiveSource implements Source {
   readonly #options: LiveOptions;
   readonly #reader: PageReader;
-  readonly #history = new History(`definienda ${new URL(".", import.meta.url).href}`);
+  readonly #history: History;
   #page?: string;
 
   constructor(options: LiveOptions) {
     this.#options = options;
     this.#reader = new PageReader(options);
+    this.#history = new History(options.historyName);
   }
 
   async find(passages: Passage[], roots: Element[], isOutdated: () => boolean) {

@@ -24,7 +24,7 @@ export interface Tagging {
   /** Differs between two models or settings that could give different spans. */
   fingerprint: string;
   manifest: Uint8Array;
-  load: () => Promise<GlossaryModel>;
+  load: () => Promise<Pick<GlossaryModel, "tagForGlossary">>;
   minScore?: number;
 }
 

@@ -46,6 +46,10 @@ export class Widget {
     }
   }
 
+  refresh(): void {
+    this.#content.touch();
+  }
+
   /** Ends only by failing, and then takes back all that it showed. */
   async #follow(): Promise<never> {
     try {

@@ -6,7 +6,10 @@ import type { ProseRequest } from "../protocol.js";
 import { startModule } from "./module.js";
 import { serve } from "./serve.js";
 
-const jobs = new Map<number, wasm.Page | wasm.Source>();
+/** Each kind of job has some of them. */
+type Methods = Record<ProseRequest["call"], (...args: ProseRequest["args"]) => string>;
+
+const jobs = new Map<number, wasm.Page | wasm.Paper | wasm.Source>();
 let hasStarted = false;
 
 serve(async (request: ProseRequest) => {
@@ -25,6 +28,7 @@ function answer({ job, call, args }: ProseRequest): string {
     case "_export":
       return wasm[call](...(args as [string, string]));
     case "Page":
+    case "Paper":
     case "Source":
       jobs.set(job, new wasm[call](...(args as [string, string, string, string])));
       return "null";
@@ -32,9 +36,7 @@ function answer({ job, call, args }: ProseRequest): string {
       jobs.get(job)?.free();
       jobs.delete(job);
       return "null";
-    case "notation":
-      return (jobs.get(job) as wasm.Page).notation();
     default:
-      return jobs.get(job)?.[call](args[0] ?? "") ?? "null";
+      return (jobs.get(job) as unknown as Methods | undefined)?.[call](...args) ?? "null";
   }
 }

@@ -77,6 +77,14 @@ declare module "definienda-prose-wasm" {
     constructor(text: string, from: string, emphasis: string, settings: string);
   }
 
+  /** Only readers.wasm has it. Its methods throw a string if the document can't be read. */
+  export class Paper extends Job {
+    constructor(text: string, from: string, size: string, settings: string);
+    addPage(page: string, glyphs: Float32Array): string;
+    layOut(numbers: string): string;
+    article(): string;
+  }
+
   export class Page extends Job {
     constructor(nodes: string, matches: string, language: string, settings: string);
     notation(): string;

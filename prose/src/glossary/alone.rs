@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::ranking::MARGIN;
 use super::{Definition, Glossary, Link, Page, Ranked, Settings, Spread, Term};
-use crate::document::{Document, Syntax};
+use crate::document::Document;
 use crate::labels::TERM;
 use crate::read::html::{PageText, Source, Typesetter};
 use crate::spelling::spell;
@@ -34,6 +34,8 @@ pub struct Entry {
     /// For an abbreviation whose long form is defined too, though not set apart as a term.
     pub definition: Option<String>,
     pub place: (usize, Range<usize>),
+    /// What a reader needs to see of that place: the definition, or the sentence.
+    pub extent: (usize, Range<usize>),
     pub score: f32,
     /// Those after the definition.
     pub uses: Vec<(usize, Range<usize>)>,
@@ -88,7 +90,7 @@ pub fn entries(document: &Document, found: &[Vec<Span>], min_score: f32) -> Vec<
     }));
     let typesetter = Typesetter::without_tex();
     let mut definitions = page.definitions(&findings, &[], &typesetter);
-    if document.syntax == Syntax::Text {
+    if document.is_plain() {
         definitions.iter_mut().for_each(|definition| respell(definition, document, &sources, &spans));
     }
 
@@ -96,10 +98,20 @@ pub fn entries(document: &Document, found: &[Vec<Span>], min_score: f32) -> Vec<
         let (block, Range { start, .. }) = sources[passage];
         document.source_of(block, &(start + range.start..start + range.end))
     };
+    let sentence =
+        |passage: usize, range: &Range<usize>| place(passage, &page.passages[passage].sentences().around(range));
     let (glossary, links) = Glossary::of_page(&page, &definitions, min_score);
     let mut entries = Vec::from_iter(glossary.terms.iter().map(|term| {
-        let (entry, Definition { passage, range, .. }) = entry(term);
-        ((*passage, range.start), Entry { place: place(*passage, range), ..entry })
+        let (entry, Definition { passage, range, excerpt, long_key, .. }) = entry(term);
+        let ((file, mut extent), [(first, start), (last, end)]) = (sentence(*passage, range), excerpt.bounds);
+        let ends = [(first, start..start + 1), (last, end.saturating_sub(1)..end)];
+        let ends = ends
+            .into_iter()
+            .filter(|(at, end)| long_key.is_none() && !end.is_empty() && end.end <= sources[*at].1.len());
+        for (_, end) in ends.map(|(at, end)| place(at, &end)).filter(|(own, _)| *own == file) {
+            extent = extent.start.min(end.start)..extent.end.max(end.end);
+        }
+        ((*passage, range.start), Entry { place: place(*passage, range), extent: (file, extent), ..entry })
     }));
     for Link { term, passage, range, .. } in links {
         let (defined, entry) = &mut entries[term];
@@ -118,6 +130,7 @@ pub fn entries(document: &Document, found: &[Vec<Span>], min_score: f32) -> Vec<
             term: name.text,
             meaning: meaning.text,
             place: place(*passage, range),
+            extent: sentence(*passage, range),
             score,
             ..Entry::default()
         };

@@ -6,6 +6,7 @@ pub mod includes;
 pub mod latex;
 pub(crate) mod markdown;
 pub(crate) mod notebook;
+pub mod pdf;
 pub(crate) mod rst;
 pub(crate) mod terminal;
 pub(crate) mod titles;

@@ -2,7 +2,7 @@
 
 use super::Tagger;
 use super::trust::{Contrast, Evidence, contrast, has_emphasis};
-use crate::document::{BlockRole, Document, Syntax};
+use crate::document::{BlockRole, Document};
 use crate::read::html::PageText;
 use crate::text::Text;
 
@@ -28,7 +28,7 @@ struct Input<'a> {
 impl<'a> Blocks<'a> {
     /// With its headings, in which a model may find other things than terms.
     pub fn of_document(document: &'a Document) -> Self {
-        let is_vouched_for = document.syntax == Syntax::Text;
+        let is_vouched_for = document.is_plain();
         let inputs = document.blocks.iter().enumerate().map(|(index, block)| {
             let emphasis = match is_vouched_for {
                 true => document.has_typography.then(|| block.emphasis.clone()),

@@ -169,7 +169,8 @@ pub fn contrast(text: &str, emphasis: &[Range<usize>]) -> Contrast {
 
 /// Without formulas and numbers, which stay upright amid italics.
 fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let runs = text.split_whitespace().filter(|run| !run.contains(['$', '\\']));
+    let runs = text.split_whitespace().map(|run| run.rsplit_once(r"\)-").map_or(run, |(_, word)| word));
+    let runs = runs.filter(|run| !run.contains(['$', '\\']));
     runs.flat_map(slices::words).filter(|word| word.contains(char::is_alphabetic)).map(|word| range_of(word, text))
 }
 

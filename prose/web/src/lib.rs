@@ -5,7 +5,11 @@
 
 #![cfg(target_family = "wasm")]
 
+#[cfg(feature = "readers")]
+mod article;
 mod json;
 mod model;
 mod page;
+#[cfg(feature = "readers")]
+mod paper;
 mod source;

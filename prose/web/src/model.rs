@@ -15,7 +15,7 @@ pub struct Model {
     pub min_score: f32,
     reads_emphasis: bool,
     labels: Vec<String>,
-    is_trusted: Option<bool>,
+    pub is_trusted: Option<bool>,
     readings: Readings,
     /// What it was last asked to read.
     questions: Vec<Question>,

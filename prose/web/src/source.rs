@@ -55,8 +55,8 @@ impl Source {
 
     pub fn glossary(&self) -> String {
         let entries = glossary::entries(&self.document, &self.found, self.model.min_score);
-        let entries =
-            entries.into_iter().map(|Entry { kind, term, meaning, abbreviation, definition, place, score, uses }| {
+        let entries = entries.into_iter().map(
+            |Entry { kind, term, meaning, abbreviation, definition, place, score, uses, .. }| {
                 let [start, end] = self.offsets.units(&place.1);
                 let ranges = Vec::from_iter(uses.iter().map(|(_, range)| self.offsets.units(range)));
                 without_nulls(json!({
@@ -64,7 +64,8 @@ impl Source {
                     "definition": definition, "start": start, "end": end, "score": score, "uses": uses.len(),
                     "useRanges": ranges,
                 }))
-            });
+            },
+        );
         Value::from_iter(entries).to_string()
     }
 }

@@ -23,6 +23,8 @@ struct WrittenEntry<'a> {
     /// In a project: the one that `start` and `end` count in.
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    page: Option<usize>,
     start: usize,
     end: usize,
     score: f32,
@@ -45,6 +47,7 @@ pub fn row(mut passage: Passage, document: &Document, entries: &[Entry]) -> Stri
             abbreviation: entry.abbreviation.as_deref(),
             definition: entry.definition.as_deref(),
             file: (document.files.len() > 1).then(|| passage.place_of(&document.files[file])),
+            page: document.page_at(entry.place.1.start),
             start: range.start,
             end: range.end,
             score: entry.score,

@@ -247,6 +247,7 @@ impl Recipe {
             sentence_separator,
             label_column,
             label_separator,
+            is_listed: false,
         }
     }
 

@@ -1,6 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
 
+export const ONLY_THIS_MACHINE =
+  "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+
+/** @param {string} command */
+export const onPath = (command) =>
+  execFileSync("sh", ["-c", 'command -v "$0"', command], { encoding: "utf8" }).trim();
+
 /**
  * Starts the Chromium on PATH, or the one that CHROMIUM names. With `gpu`, it has a software WebGPU
  * adapter. Every name under .test leads to this machine, and no other name leads anywhere.
@@ -8,12 +15,10 @@ import { chromium } from "playwright-core";
  * @param {{ gpu?: boolean }} options
  */
 export function launchChromium({ gpu = false } = {}) {
-  const command = process.env.CHROMIUM || "chromium";
-  const found = execFileSync("sh", ["-c", 'command -v "$0"', command], { encoding: "utf8" });
   return chromium.launch({
-    executablePath: found.trim(),
+    executablePath: onPath(process.env.CHROMIUM || "chromium"),
     args: [
-      "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      ONLY_THIS_MACHINE,
       "--js-flags=--expose-gc",
       ...(gpu ? ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"] : ["--disable-gpu"]),
     ],

@@ -10,6 +10,7 @@ const CONTENT_TYPES = {
   ".js": "text/javascript",
   ".json": "application/json",
   ".mjs": "text/javascript",
+  ".pdf": "application/pdf",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
 };
