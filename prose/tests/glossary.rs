@@ -192,6 +192,12 @@ fn a_term_that_is_only_mentioned_is_left_out_or_outranked() {
 }
 
 #[test]
+fn a_headword_before_a_dash_needs_no_sentence() {
+    let terms = |dash: &str| Book::new(&[format!("<p>“<b>{{70/10 Program}}</b>” {dash} a set of policies.")]).terms();
+    assert_eq!((terms("–"), terms("has")), (vec!["Program".to_owned()], Vec::new()));
+}
+
+#[test]
 fn other_pages_link_to_a_word_on_every_page_only_if_it_is_clearly_explained() {
     let cards = |first: &str| Book::new(&[&[first], &["<p>Zig is fun."; 12][..]].concat()).cards(5);
     assert_eq!(cards("<p><em>{95/97 Zig}</em> is a language."), ["Zig is a language."]);

@@ -135,6 +135,26 @@ fn a_display_stays_in_its_sentence_without_its_number() {
 }
 
 #[test]
+fn stacked_letters_are_a_fraction_or_a_matrix() {
+    for (distance, middle) in [(6.85, r"\frac{a_i+1}{b}"), (6.0, r"\begin{matrix}a_i+1\\b\end{matrix}")] {
+        let (above, below) = (140.0 - distance, 140.0 + distance);
+        let numerator = [(186.0, above, 10.0, "$a$"), (191.0, above + 1.5, 7.0, "$i$"), (195.0, above, 10.0, "+1")];
+        let rest = [(193.0, below, 10.0, "$b$"), (206.0, 140.0, 10.0, ")")];
+        let lines =
+            [&column(50.0, 100.0, &[FULL, "and so it is"])[..], &[(160.0, 140.0, 10.0, "$y$ = (")], &numerator, &rest];
+        assert_eq!(text(&[lines.concat()]), format!("{FULL} and so it is $$y=({middle})$$"));
+    }
+}
+
+#[test]
+fn a_run_in_heading_is_no_part_of_its_sentence() {
+    let roles = |line| Vec::from_iter(blocks(column(50.0, 100.0, &[line])).into_iter().map(|(role, _)| role));
+    assert_eq!(roles("*Training data*  We use a part of it."), [BlockRole::Heading, BlockRole::Paragraph]);
+    assert_eq!(roles("*Girth* The length of a cycle."), [BlockRole::Paragraph]);
+    assert_eq!(roles("*Definition*  A cycle is a closed walk."), [BlockRole::Definition]);
+}
+
+#[test]
 fn only_prose_may_define() {
     let lines = [
         vec![(50.0, 60.0, 14.0, "*1 Graphs*")],

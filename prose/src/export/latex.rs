@@ -55,7 +55,9 @@ const SIGNS: &[(&str, &str)] = &[
     (r"\to", "→"), (r"\mapsto", "↦"), (r"\Rightarrow", "⇒"), (r"\times", "×"), (r"\cdot", "⋅"), (r"\circ", "∘"),
     (r"\pm", "±"), ("-", "−"), (r"\sum", "∑"), (r"\int", "∫"), (r"\partial", "∂"), (r"\nabla", "∇"), (r"\surd", "√"),
     (r"\forall", "∀"), (r"\exists", "∃"), ("'", "′"), (r"\mathbb{R}", "ℝ"), (r"\mathbb{N}", "ℕ"), (r"\mathbb{Z}", "ℤ"),
-    (r"\mathbb{Q}", "ℚ"), (r"\mathbb{C}", "ℂ"),
+    (r"\mathbb{Q}", "ℚ"), (r"\mathbb{C}", "ℂ"), (r"\prod", "∏"), (r"\bigcup", "⋃"), (r"\bigcap", "⋂"), (r"\setminus", "∖"),
+    (r"\langle", "⟨"), (r"\rangle", "⟩"), (r"\ast", "∗"), (r"\otimes", "⊗"), (r"\oplus", "⊕"), (r"\wedge", "∧"),
+    (r"\vee", "∨"), (r"\circ", "◦"), (r"\|", "∥"), (r"\top", "⊤"), (r"\supset", "⊃"), (r"\supseteq", "⊇"),
 ];
 
 pub fn write(merged: &Merged, typesetter: &Typesetter) -> String {

@@ -213,9 +213,17 @@ impl<'a> Context<'a> {
             is_name: self.page.touches(passage, range, Role::Name)
                 || MachineText::in_text(&block.text[range.clone()], &[]).covers(&(0..range.len())),
             is_in_link: self.page.touches(passage, range, Role::Link),
-            explanation,
+            explanation: explanation.filter(|_| !(is_emphasized && is_headword(&block.text, range))),
         }
     }
+}
+
+/// As in "“Program” – the set of policies", which is no sentence that a model could find explanatory.
+fn is_headword(text: &str, term: &Range<usize>) -> bool {
+    let after = text[term.end..].trim_start_matches(['”', '"', '’']);
+    term.start < 8
+        && !text[..term.start].contains(char::is_alphanumeric)
+        && [" - ", " – "].iter().any(|dash| after.starts_with(dash))
 }
 
 fn lower_case(text: &str) -> Vec<String> {

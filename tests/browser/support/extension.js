@@ -1,5 +1,7 @@
 // The extension, installed in a real browser, with the browser's own button and settings.
 
+/* global chrome */
+
 import puppeteer from "puppeteer-core";
 import { ONLY_THIS_MACHINE, onPath } from "./chromium.js";
 import { inProject } from "./project.js";
@@ -14,6 +16,12 @@ export async function installInChromium() {
     args: [ONLY_THIS_MACHINE, "--disable-gpu", ...(process.getuid() ? [] : ["--no-sandbox"])],
   });
   const id = await browser.installExtension(inProject("target/extension/chrome"));
+  // A click before its script has run would be lost.
+  const background = await browser.waitForTarget((target) => target.type() === "service_worker");
+  const worker = await background.worker();
+  await worker.evaluate(() => chrome.runtime.getPlatformInfo());
+  // Under a debugger, the browser would not stop and start it as it does for a user.
+  await worker.client.detach();
   const extension = (await browser.extensions()).get(id);
   const session = await browser.target().createCDPSession();
   return {
@@ -22,7 +30,11 @@ export async function installInChromium() {
     async grant(pattern) {
       const settings = await browser.newPage();
       await settings.goto("chrome://extensions");
-      await settings.evaluate((...own) => chrome.developerPrivate.addHostPermission(...own), id, pattern);
+      await settings.evaluate(
+        (...own) => chrome.developerPrivate.addHostPermission(...own),
+        id,
+        pattern,
+      );
       await settings.close();
     },
     async workers() {
@@ -37,30 +49,41 @@ export async function installInFirefox() {
     browser: "firefox",
     executablePath: onPath(process.env.FIREFOX || "firefox-esr"),
     args: ["--remote-allow-system-access"],
-    extraPrefsFirefox: { "network.dns.forceResolve": "127.0.0.1", "pdfjs.disabled": false },
+    extraPrefsFirefox: {
+      "network.dns.forceResolve": "127.0.0.1",
+      "extensions.webextOptionalPermissionPrompts": false,
+    },
   });
   await browser.installExtension(inProject("target/extension/firefox.zip"));
-  const send = async (method, parameters) => (await browser.connection.send(method, parameters)).result;
+  const send = async (method, parameters) =>
+    (await browser.connection.send(method, parameters)).result;
   const { contexts } = await send("browsingContext.getTree", { "moz:scope": "chrome" });
   /** Runs code in the browser's own window. */
   const inWindow = async (code) => {
     const expression = `(async (extension) => JSON.stringify(await (${code})))(WebExtensionPolicy.getByID("${FIREFOX_ID}").extension)`;
     const target = { context: contexts[0].context };
-    const { result, exceptionDetails } = await send("script.evaluate", { expression, target, awaitPromise: true });
+    const { result, exceptionDetails } = await send("script.evaluate", {
+      expression,
+      target,
+      awaitPromise: true,
+    });
     if (exceptionDetails) throw new Error(exceptionDetails.text);
     return result.value && JSON.parse(result.value);
   };
-  const module = (name) => `ChromeUtils.importESModule("resource://gre/modules/${name}.sys.mjs").${name}`;
+  const module = (name) =>
+    `ChromeUtils.importESModule("resource://gre/modules/${name}.sys.mjs").${name}`;
   return {
     browser,
     inWindow,
     async press(page) {
       await page.bringToFront();
-      await inWindow(`${module("ExtensionParent")}.apiManager.global.browserActionFor(extension).triggerAction(window)`);
+      await inWindow(
+        `${module("ExtensionParent")}.apiManager.global.browserActionFor(extension).triggerAction(window)`,
+      );
     },
     grant: (pattern) =>
-      inWindow(`${module("ExtensionPermissions")}.add(extension.id, { permissions: [], origins: ["${pattern}"] }, extension)`),
-    workers: () =>
-      inWindow(`ChromeUtils.requestProcInfo().then(() => [])`),
+      inWindow(
+        `${module("ExtensionPermissions")}.add(extension.id, { permissions: [], origins: ["${pattern}"] }, extension)`,
+      ),
   };
 }

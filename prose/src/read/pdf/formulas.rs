@@ -1,14 +1,13 @@
-//! Which letters of a paragraph are formulas, and their TeX.
+//! Which letters of a paragraph are formulas.
 //!
 //! TeX takes a formula's digits, brackets and some operators from the font of the text, so those join the symbols beside them.
 
 use std::ops::Range;
 
-use super::font::Alphabet;
-use super::letters::{ACCENTS, Letter};
+use super::letters::Letter;
 
-const OPERATORS: &str = "=+<>:/|×·−±∓≤≥≠≈≡∼≃≅∈∉⊂⊆⊃⊇∪∩∧∨⊕⊗∘◦→←↦⇒⇔⟶∗";
-const OPENERS: &str = "([{⟨";
+pub const OPERATORS: &str = "=+<>:/|×·−±∓≤≥≠≈≡∼≃≅∈∉⊂⊆⊃⊇∪∩∧∨⊕⊗∘◦→←↦⇒⇔⟶∗";
+pub const OPENERS: &str = "([{⟨";
 const CLOSERS: &str = ")]}⟩";
 const PUNCTUATION: &str = ".,;:!-";
 /// The marks of items and footnotes come from mathematical fonts too.
@@ -23,6 +22,9 @@ pub struct Item {
     pub rise: i8,
     /// The index of its line among all.
     pub line: usize,
+    /// Those of its line.
+    pub baseline: f32,
+    pub size: f32,
 }
 
 impl Item {
@@ -139,83 +141,4 @@ fn is_remark(items: &[Item]) -> bool {
     matches!(items, [open, inner @ .., close] if open.is_in("(") && close.is_in(")")
         && (1..6).contains(&inner.len())
         && !inner.iter().any(|item| item.is_in("(,")))
-}
-
-/// It has no spaces, and symbols stay as Unicode has them. The rows of a matrix or a stack follow each other.
-pub fn tex(items: &[Item]) -> String {
-    let is_apart = |one: &Item, next: &Item| match one.line == next.line {
-        true => {
-            next.letter.left - one.letter.right > 0.6 * one.letter.size.max(next.letter.size) && one.rise == next.rise
-        }
-        false => !one.is_in(OPERATORS),
-    };
-    Vec::from_iter(items.chunk_by(|one, next| !is_apart(one, next)).map(with_scripts)).join(r"\;")
-}
-
-/// They go one level deep.
-fn with_scripts(items: &[Item]) -> String {
-    let runs = Vec::from_iter(items.chunk_by(|one, next| one.rise == next.rise && one.line == next.line));
-    let (mut tex, mut index) = (String::new(), 0);
-    while let Some(run) = runs.get(index) {
-        let base = index.checked_sub(1).map(|before| &runs[before][runs[before].len() - 1]);
-        let has_base = base.is_some_and(|base| {
-            base.rise != 0
-                || !base.is_in(OPERATORS) && !base.is_in(OPENERS) && !run[0].letter.follows_space
-                || base.is_in("∑∏∫⋃⋂")
-        });
-        let own = row(run);
-        match (run[0].rise, runs.get(index + 1)) {
-            (1, Some(below)) if below[0].rise < 0 && !has_base => {
-                tex += &format!(r"\frac{{{own}}}{{{}}}", row(below));
-                index += 1;
-            }
-            (0, _) => tex += &own,
-            _ if run.iter().all(|item| item.is_in("′'")) => tex += &own,
-            (rise, _) => {
-                // A script of a script is drawn in between, and TeX takes no second one.
-                let is_second =
-                    base.is_some_and(|base| base.rise != 0) && runs[index.saturating_sub(2)][0].rise == rise;
-                tex += if is_second { "{}" } else { "" };
-                tex.push(if rise > 0 { '^' } else { '_' });
-                tex += &if own.chars().count() == 1 { own } else { format!("{{{own}}}") };
-            }
-        }
-        index += 1;
-    }
-    tex
-}
-
-fn row(items: &[Item]) -> String {
-    let is_upright =
-        |item: &Item| item.letter.is_alphabetic() && !item.letter.style.is_italic && item.letter.sign.is_ascii();
-    let runs = items.chunk_by(|one, next| is_upright(one) && is_upright(next) && !next.letter.follows_space);
-    let written = runs.map(|run| match run {
-        [item] => symbol(&item.letter),
-        _ => format!(r"\operatorname{{{}}}", String::from_iter(run.iter().map(|item| item.letter.sign))),
-    });
-    written.collect()
-}
-
-fn symbol(letter: &Letter) -> String {
-    let plain = match letter.sign {
-        sign @ ('{' | '}' | '$' | '%' | '#' | '&' | '_') => format!(r"\{sign}"),
-        '\\' => "∖".into(),
-        '^' => "∧".into(),
-        '~' => "∼".into(),
-        '−' => "-".into(),
-        '′' => "'".into(),
-        sign @ ('\u{1d434}'..='\u{1d467}' | '\u{1d6e2}'..='\u{1d71b}' | 'ℎ') => {
-            crate::unicode::nfkc(&sign.to_string())
-        }
-        sign => sign.into(),
-    };
-    let font = match letter.style.math {
-        _ if !letter.sign.is_ascii_alphabetic() => None,
-        Some(Alphabet::Blackboard) => Some("mathbb"),
-        Some(Alphabet::Script) if letter.sign.is_uppercase() => Some("mathcal"),
-        Some(Alphabet::Fraktur) => Some("mathfrak"),
-        _ => letter.style.is_bold.then_some("mathbf"),
-    };
-    let accent = ACCENTS.iter().find(|&&(_, mark, _)| letter.accent == Some(mark)).map(|&(.., command)| command);
-    font.into_iter().chain(accent).fold(plain, |inner, command| format!(r"\{command}{{{inner}}}"))
 }

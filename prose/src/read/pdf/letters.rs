@@ -41,6 +41,8 @@ pub struct Letter {
     pub baseline: f32,
     pub size: f32,
     pub follows_space: bool,
+    /// When it was drawn, among those of its page.
+    pub order: u32,
 }
 
 impl Letter {
@@ -86,7 +88,8 @@ pub fn letters(fonts: &[String], glyphs: &[Glyph]) -> Vec<Letter> {
                 continue;
             }
             let left = left + index as f32 * step;
-            let letter = Letter { sign, accent: None, style, left, right: left + step, baseline, size, follows_space };
+            let (right, order) = (left + step, letters.len() as u32);
+            let letter = Letter { sign, accent: None, style, left, right, baseline, size, follows_space, order };
             letters.push(Letter { baseline: baseline + if letter.hangs() { HANG * size } else { 0.0 }, ..letter });
             follows_space = false;
         }

@@ -16,6 +16,7 @@ mod letters;
 mod line;
 mod pieces;
 mod positions;
+mod tex;
 mod writer;
 
 use std::collections::BTreeMap;

@@ -1,15 +1,17 @@
 //! Writing paragraphs out as text, with the blocks that a model reads and the place of each letter.
 
+use std::mem;
 use std::ops::Range;
 
 use super::flow::Paragraph;
 use super::font::Style;
-use super::formulas::{Item, formulas, tex};
+use super::formulas::{Item, formulas};
 use super::hyphens::Vocabulary;
 use super::letters::Letter;
 use super::line::{Body, Line};
 use super::pieces::{Kind, is_equation_number};
 use super::positions::Positions;
+use super::tex;
 use crate::document::{BLOCK_BREAK, Block, BlockRole};
 use crate::read::titles;
 
@@ -30,7 +32,12 @@ pub fn write(paragraphs: &[Paragraph], body: &Body, vocabulary: &Vocabulary) -> 
     // What the paragraph before has opened: a list, or a box of which it was only the title.
     let mut inherited = None::<(BlockRole, bool)>;
     for paragraph in paragraphs {
-        let mut block = writer.block(paragraph);
+        let title = run_in_heading(paragraph);
+        if title > 0 {
+            blocks.push(writer.heading(paragraph.pieces[0].first(), title));
+            inherited = None;
+        }
+        let mut block = writer.block(paragraph, title);
         let is_item = paragraph.pieces[0].first().is_item();
         if let Some((role, _)) =
             inherited.filter(|&(_, is_title)| block.role == BlockRole::Paragraph && (is_title || is_item))
@@ -47,6 +54,22 @@ pub fn write(paragraphs: &[Paragraph], body: &Body, vocabulary: &Vocabulary) -> 
         blocks.extend(Some(block).filter(|block| !block.prose.text.is_empty()));
     }
     (writer.text, blocks, writer.positions)
+}
+
+/// How many letters the heading has that LaTeX sets in bold, a quad before its paragraph's first sentence. A described
+/// term has less room after it, and the title of a box stays with its text.
+fn run_in_heading(paragraph: &Paragraph) -> usize {
+    let line = paragraph.pieces[0].first();
+    let length = line.letters.iter().take_while(|letter| letter.style.is_bold).count();
+    let (Some(last), Some(next)) = (line.letters[..length].last(), line.letters.get(length)) else { return 0 };
+    let hangs = paragraph.pieces[0].lines.get(1).is_some_and(|second| second.left > line.left + line.size);
+    let title = &line.letters[..length];
+    let is_heading = paragraph.kind == Kind::Text
+        && (0.9..1.6).contains(&((next.left - last.right) / line.size))
+        && next.sign.is_uppercase()
+        && title.iter().all(|letter| !letter.sign.is_ascii_digit())
+        && titles::role_of_first_word(&line.text()).is_none();
+    if is_heading && !hangs { length } else { 0 }
 }
 
 /// By a title such as "Definition 2.1" or "2.1. Definition", which is set apart or has its number.
@@ -72,7 +95,15 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn block(&mut self, paragraph: &Paragraph) -> Block {
+    fn heading(&mut self, line: &Line, length: usize) -> Block {
+        let (mut block, items) =
+            (Block { role: BlockRole::Heading, ..Block::default() }, self.items(&[line], Kind::Text));
+        self.write(&items[..length.min(items.len())], Stretch::Words, &mut block, &mut Vec::new());
+        block
+    }
+
+    /// Without its first `skipped` letters.
+    fn block(&mut self, paragraph: &Paragraph, mut skipped: usize) -> Block {
         let (role, level) = match paragraph.kind {
             Kind::Text | Kind::Display => (BlockRole::Paragraph, 0),
             Kind::Heading(level) => (BlockRole::Heading, level),
@@ -90,7 +121,8 @@ impl Writer<'_> {
             if pieces[0].kind == Kind::Display {
                 lines.sort_by_key(|line| (line.page, line.column, line.order));
             }
-            let items = self.items(&lines, pieces[0].kind);
+            let mut items = self.items(&lines, pieces[0].kind);
+            items.drain(..mem::take(&mut skipped).min(items.len()));
             for (range, stretch) in self.stretches(&items, pieces[0].kind) {
                 self.write(&items[range], stretch, &mut block, &mut styles);
             }
@@ -116,7 +148,14 @@ impl Writer<'_> {
         let mut items = Vec::<Item>::new();
         for line in lines {
             let index = self.positions.add_line(line);
-            let own = line.letters.iter().map(|&letter| Item { letter, rise: line.rise_of(&letter), line: index });
+            let Line { baseline, size, .. } = **line;
+            let own = line.letters.iter().map(|&letter| Item {
+                letter,
+                rise: line.rise_of(&letter),
+                line: index,
+                baseline,
+                size,
+            });
             let mut own = Vec::from_iter(own);
             own[0].letter.follows_space =
                 matches!(kind, Kind::Code | Kind::Display) || self.break_line(&mut items, &own);
@@ -175,7 +214,7 @@ impl Writer<'_> {
         }));
         formulas(items).into_iter().for_each(|range| kinds[range.clone()].fill((Stretch::Formula, range.start)));
         let runs = kinds.chunk_by(|one, next| one == next);
-        runs.scan(0, |start, run| Some((std::mem::replace(start, *start + run.len())..*start, run[0].0))).collect()
+        runs.scan(0, |start, run| Some((mem::replace(start, *start + run.len())..*start, run[0].0))).collect()
     }
 
     /// Notes in `styles` how each letter of the block's words is set.
@@ -202,7 +241,8 @@ impl Writer<'_> {
             }
         }
         if is_formula {
-            let (tex, dollars) = (tex(items), if stretch == Stretch::Display { "$$" } else { "$" });
+            let (tex, dollars) =
+                if stretch == Stretch::Display { (tex::display(items), "$$") } else { (tex::inline(items), "$") };
             self.text.extend([dollars, &tex, dollars]);
             block.push_formula(&tex, stretch == Stretch::Display, start..self.text.len());
         } else if stretch == Stretch::Code {
