@@ -84,6 +84,15 @@ fn a_sentence_goes_on_past_a_footnote_a_page_number_a_running_head_and_a_caption
 }
 
 #[test]
+fn a_table_in_the_size_of_the_text_neither_takes_a_sequel_nor_is_one() {
+    let table = [(100.0, 60.0, 10.0, "Network Size and shape"), (100.0, 76.0, 10.0, "Roads      4120      3")];
+    let second =
+        [&table[..], &[(50.0, 110.0, 10.0, "Table 1: Networks.")], &column(50.0, 140.0, &["Euler's, as here."])];
+    let read = text(&[column(50.0, 600.0, &[FULL, FULL]), second.concat()]);
+    assert!(read.starts_with(&format!("{FULL} {FULL} Euler's, as here.\n\nNetwork Size")), "{read}");
+}
+
+#[test]
 fn a_heading_that_starts_two_pages_is_no_running_head() {
     let headed = [column(50.0, 100.0, &["*Examples*"]), column(50.0, 130.0, &[FULL; 4])].concat();
     let plain = column(50.0, 100.0, &[FULL; 5]);

@@ -6,8 +6,8 @@ use super::pieces::{Kind, Piece};
 /// How far a paragraph's sequel may lie: figures can fill a page or two, with many labels.
 const MOST_PAGES: usize = 3;
 const MOST_PIECES: usize = 600;
-/// How many pieces of text that are not the sequel may come before it, such as a table's.
-const MOST_STRANGERS: usize = 8;
+/// How many paragraphs that are not the sequel may come before it.
+const MOST_STRANGERS: usize = 3;
 
 const BIBLIOGRAPHIES: &[&str] = &["references", "bibliography", "literature", "literaturecited", "workscited"];
 const INDEXES: &[&str] = &["contents", "tableofcontents", "index", "listoffigures", "listoftables"];
@@ -52,6 +52,8 @@ fn mark_lists(pieces: &mut [Piece]) {
                 piece.kind = if is_heading { piece.kind } else { Kind::Heading(3) };
                 (list, has_begun) = (Some((Kind::Bibliography, first.size)), false);
             }
+            // Physicists give theirs no title.
+            None if is_entry(first) && piece.kind == Kind::Text => piece.kind = Kind::Bibliography,
             _ if is_heading && is_titled(INDEXES) => list = Some((Kind::Links, first.size)),
             Some((Kind::Links, _)) if piece.kind == Kind::Text && piece.last().ends_sentence() => list = None,
             Some((Kind::Bibliography, size)) if is_heading && first.size > 0.8 * size => list = None,
@@ -63,6 +65,12 @@ fn mark_lists(pieces: &mut [Piece]) {
             _ => {}
         }
     }
+}
+
+/// "[3] E. Noether" is one, and "[3] shows" is not.
+fn is_entry(line: &Line) -> bool {
+    let name = line.letters.get(line.first_word().len());
+    line.letters[0].sign == '[' && line.is_item() && name.is_some_and(|letter| letter.sign.is_uppercase())
 }
 
 fn has_year(text: &str) -> bool {
@@ -90,39 +98,65 @@ fn sequel(paragraph: &Paragraph, rest: &[Option<Piece>]) -> Option<usize> {
     }
 
     // Footnotes and figures are mostly in another size, and only a caption vouches for what is not.
+    let is_cut = !end.ends_sentence() && (last.is_open || last.kind == Kind::Display);
     let (mut strangers, mut has_caption) = (0, false);
-    while let Some((index, next)) = rest.next().filter(|_| strangers <= MOST_STRANGERS) {
-        let is_elsewhere = has_caption || !next.first().shares_column(end);
-        let is_within_reach = is_alike(size, next.first().size) && (has_caption || strangers < 2);
-        if next.kind == Kind::Display && is_within_reach && is_elsewhere && strangers == 0 {
-            let mut later = rest.clone().map(|(_, piece)| piece.kind).take_while(|&kind| kind != Kind::Text);
-            if !later.any(|kind| kind == Kind::Caption) {
+    while let Some((index, next)) = rest.next() {
+        let (first, is_in_size) = (next.first(), is_alike(size, next.first().size));
+        let is_elsewhere = has_caption || !first.shares_column(end);
+        let ahead = rest
+            .clone()
+            .map(|(_, piece)| piece)
+            .take_while(|piece| !piece.is_prose() || !is_alike(size, piece.first().size));
+        let is_in_figure = || {
+            ahead.clone().take_while(|piece| piece.first().page == first.page).any(|piece| piece.kind == Kind::Caption)
+        };
+        let is_narrow = first.right - first.left < 0.45 * (end.right - end.left) && !next.last().ends_sentence();
+        match next.kind {
+            Kind::Caption => has_caption = true,
+            Kind::Bibliography if is_in_size => return None,
+            Kind::Code if first.size > 0.85 * size && is_just_below(end, first) => return None,
+            Kind::Heading(_) | Kind::Code if is_in_figure() => {}
+            Kind::Heading(_) => return None,
+            _ if !is_in_size => {}
+            Kind::Code if !has_caption => return None,
+            Kind::Display if is_elsewhere && !has_caption && strangers == 0 && !is_in_figure() => return Some(index),
+            Kind::Text if next.is_prose() && !(is_narrow && is_in_figure()) => {
+                let is_plain = !first.is_item() && !first.letters[0].style.is_bold && last.kind != Kind::Display;
+                // A notice at the foot of a first page, or a table's cell, may come before the sequel.
+                let is_aside = !next.is_open && strangers < MOST_STRANGERS && (first.page == end.page || has_caption);
+                if is_cut && is_rest_of_sentence(next, last) {
+                    return Some(index);
+                } else if is_cut && is_aside && is_continued(rest.clone().map(|(_, piece)| piece), size) {
+                    strangers += 1;
+                } else {
+                    return Some(index).filter(|_| is_cut && is_plain && is_elsewhere && strangers == 0);
+                }
+            }
+            Kind::Text | Kind::Cells
+                if is_cut && is_rest_of_sentence(next, last) && !has_caption && !is_in_figure() =>
+            {
                 return Some(index);
             }
+            Kind::Text if !has_caption && !is_in_figure() => strangers += 1,
+            _ => {}
         }
-        let is_cut = !end.ends_sentence() && (last.is_open || last.kind == Kind::Display && strangers == 0);
-        let is_plain = next.kind == Kind::Text && !next.has_opening && !next.first().letters[0].style.is_bold;
-        let may_follow = is_plain && is_elsewhere && last.kind != Kind::Display && strangers == 0;
-        if is_cut && is_within_reach && (may_follow || is_rest_of_sentence(next, last)) {
-            return Some(index);
-        }
-        has_caption |= next.kind == Kind::Caption;
-        strangers += match next.kind {
-            Kind::Heading(_) | Kind::Bibliography => 2,
-            Kind::Code if next.first().size > 0.85 * size && is_just_below(end, next.first()) => 2,
-            Kind::Text if is_alike(size, next.first().size) => 1,
-            _ => 0,
-        };
     }
     None
+}
+
+/// Whether the rest of a sentence comes soon, and before any other paragraph that it could be the rest of.
+fn is_continued<'a>(rest: impl Iterator<Item = &'a Piece<'a>>, size: f32) -> bool {
+    let mut prose = rest.filter(|piece| piece.is_prose() && is_alike(size, piece.first().size)).take(MOST_STRANGERS);
+    let found = prose.find(|piece| piece.first().starts_in_lower_case() || !piece.last().ends_sentence());
+    found.is_some_and(|piece| piece.first().starts_in_lower_case())
 }
 
 /// A sentence's last words may look like a label.
 fn is_rest_of_sentence(next: &Piece, last: &Piece) -> bool {
     let first = next.first();
-    let is_text = next.kind == Kind::Text
-        || next.kind == Kind::Cells && next.lines.len() == 1 && first.words < 3 && last.kind == Kind::Display;
-    is_text && (first.starts_in_lower_case() || first.letters[0].is_math() && last.is_open && !next.has_opening)
+    let is_short = next.kind == Kind::Cells && next.lines.len() == 1 && first.words < 3 && last.kind == Kind::Display;
+    let goes_on = first.starts_in_lower_case() || first.letters[0].is_math() && last.is_open && !first.is_item();
+    (next.kind == Kind::Text || is_short) && goes_on
 }
 
 fn is_just_below(one: &Line, other: &Line) -> bool {

@@ -9,6 +9,7 @@ use super::line::Line;
 const DEPTH: usize = 3;
 /// Left and right pages may differ, and a chapter's first page has no head.
 const REACH: usize = 4;
+const MOST_WORDS: usize = 12;
 const MOST_EDGES: usize = 60;
 const LEAST_LINE_NUMBERS: usize = 6;
 
@@ -19,6 +20,8 @@ struct Edge<'a> {
     key: String,
     /// A page's number may also stand close to a notice.
     is_apart: bool,
+    /// Whether no other row is close to it.
+    is_one_row: bool,
 }
 
 /// The other lines of the pages that are wanted, in order.
@@ -49,8 +52,10 @@ impl Nearby<'_> {
         }
         let is_headed = || ends_apart(line) && self.others(line).any(|other| is_numbered_alike(line, other.line));
         // A head that names a short section is on one page only, but where the others are.
-        let is_usual =
-            |other: &Edge| other.key == edge.key || self.is_repeated(other) || is_numbered_alike(line, other.line);
+        let may_be_head = edge.is_one_row && line.words <= MOST_WORDS && !line.ends_sentence();
+        let is_usual = |other: &Edge| {
+            other.key == edge.key || is_numbered_alike(line, other.line) || may_be_head && self.is_repeated(other)
+        };
         is_page_number(line) || is_headed() || !is_text(line) && level.any(is_usual) && self.is_in_margin(line)
     }
 
@@ -68,7 +73,7 @@ impl Nearby<'_> {
     fn is_in_margin(&self, line: &Line) -> bool {
         let has_text_there = |(lines, edges): &&(&[Line], &[Edge])| {
             let is_edge = |own: &Line| edges.iter().any(|edge| ptr::eq(edge.line, own));
-            lines.iter().any(|own| own.is_wordy() && is_level(line, own) && !is_edge(own))
+            lines.iter().any(|own| is_level(line, own) && !is_edge(own))
         };
         self.0.iter().filter(has_text_there).count() < 2
     }
@@ -107,7 +112,8 @@ fn edges(lines: &[Line]) -> Vec<Edge<'_>> {
     let edges = groups.iter().enumerate().flat_map(|(index, group)| {
         let is_apart = is_shallow(group) && is_outermost(index);
         let lines = group.iter().filter(move |line| is_apart || index + 2 >= count && is_page_number(line));
-        lines.map(move |line| Edge { line, key: key(line), is_apart })
+        let is_one_row = is_level(group[0], group[group.len() - 1]);
+        lines.map(move |line| Edge { line, key: key(line), is_apart, is_one_row })
     });
     edges.take(MOST_EDGES).collect()
 }
@@ -127,9 +133,10 @@ pub fn without_line_numbers(mut fragments: Vec<Line>) -> Vec<Line> {
     fragments
 }
 
-/// The end of a sentence, or a formula, is text wherever it stands.
+/// The end of a sentence, a formula or code is text wherever it stands.
 fn is_text(line: &Line) -> bool {
-    line.starts_in_lower_case() && line.ends_sentence() || line.is_mathematical() && line.words == 0
+    let is_code = line.letters.iter().all(|letter| letter.style.is_monospace) && line.words < 4;
+    is_code || line.starts_in_lower_case() && line.ends_sentence() || line.is_mathematical() && line.words == 0
 }
 
 fn is_page_number(line: &Line) -> bool {

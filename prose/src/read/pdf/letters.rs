@@ -80,6 +80,14 @@ pub fn letters(fonts: &[String], glyphs: &[Glyph]) -> Vec<Letter> {
             continue;
         }
         style.is_italic |= style.math.is_none() && c.abs() > LEAST_SLANT * d.abs();
+        // Word for the Mac spells one hyphen as all three kinds.
+        if let Some(last) = letters.last_mut().filter(|last| last.sign == '-' && "\u{ad}\u{2010}".contains(character))
+            && (last.right - left).abs() < 0.1 * size
+            && width < 0.2 * size
+        {
+            last.right = left + width;
+            continue;
+        }
         let signs = signs(character, &mut style);
         let step = width / signs.len().max(1) as f32;
         for (index, sign) in signs.into_iter().enumerate() {

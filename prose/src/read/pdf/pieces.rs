@@ -30,11 +30,17 @@ pub struct Piece<'a> {
     pub kind: Kind,
     /// Whether its last line reaches the margin, so that more may follow elsewhere.
     pub is_open: bool,
-    /// Whether it starts as a new paragraph does: indented, or with a bullet.
-    pub has_opening: bool,
 }
 
 impl<'a> Piece<'a> {
+    /// Whether it has the end of a sentence, or is long enough to be part of one.
+    pub fn is_prose(&self) -> bool {
+        let is_long = self.lines.iter().any(|line| line.words >= 6);
+        self.kind == Kind::Text
+            && column_gaps(self.first()) == 0
+            && (self.is_open || self.last().ends_sentence() || is_long)
+    }
+
     pub fn first(&self) -> &'a Line {
         self.lines[0]
     }
@@ -79,11 +85,21 @@ impl<'a> Column<'a, '_> {
         let piece = |(&(start, kind), end): (&(usize, Kind), usize)| {
             let lines = &self.lines[start..end];
             let kind = if kind == Kind::Text { self.kind_of_text(start, end) } else { kind };
-            let left = lines.get(1).map_or_else(|| self.margins(start).0, |second| second.left);
-            let has_opening = (0.7..4.0).contains(&((lines[0].left - left) / lines[0].size)) || lines[0].is_item();
-            Piece { lines, kind, is_open: self.room(end - 1) < 5.0 && lines[end - start - 1].words > 0, has_opening }
+            let last = self.lines[end - 1];
+            Piece { lines, kind, is_open: last.words >= 3 && self.room(end - 1) < 5.0 && column_gaps(last) == 0 }
         };
-        starts.iter().zip(ends).map(piece).collect()
+        let mut pieces = Vec::from_iter(starts.iter().zip(ends).map(piece));
+        // A table's heads and a figure's labels may have the size and the words of running text.
+        for at in 0..pieces.len() {
+            let kind_at = |index: usize| pieces.get(index).map(|piece| piece.kind);
+            let is_after = at == 0 || matches!(kind_at(at - 1), Some(Kind::Cells | Kind::Caption));
+            let is_label = matches!(pieces[at].kind, Kind::Text | Kind::Heading(4)) && !pieces[at].is_prose();
+            if is_label && is_after && kind_at(at + 1).is_some_and(|kind| kind == Kind::Cells || kind == Kind::Caption)
+            {
+                pieces[at].kind = Kind::Cells;
+            }
+        }
+        pieces
     }
 
     fn opens_display(&self, start: usize, index: usize) -> bool {
@@ -252,7 +268,9 @@ impl<'a> Column<'a, '_> {
 /// The gaps that part a row's cells. Those of a justified line are all alike.
 fn column_gaps(line: &Line) -> usize {
     let pairs = line.letters.windows(2).filter(|pair| pair[1].follows_space);
-    let gaps = Vec::from_iter(pairs.map(|pair| (pair[1].left - pair[0].right) / line.size));
+    // A typist's two spaces after a sentence are stretched with the rest.
+    let share = |pair: &[Letter]| if line.is_wordy() && ".?!:".contains(pair[0].sign) { 0.5 } else { 1.0 };
+    let gaps = Vec::from_iter(pairs.map(|pair| share(pair) * (pair[1].left - pair[0].right) / line.size));
     let narrowest = gaps.iter().copied().fold(f32::MAX, f32::min);
     let is_justified = line.words > gaps.len().max(2) - 1 && narrowest > 0.5;
     let least = if is_justified { (3.2 * narrowest).min(4.0) } else { 1.15 };
