@@ -57,7 +57,7 @@ PDFJS := target/www/pdfjs
 SHIPPED_FILES := target/browser/shipped.js
 CLIENT := $(BUNDLE) pkg/src/index.ts --alias:definienda-model=./$(SHIPPED_FILES)
 
-.PHONY: build demo test test-rust test-browser test-sites test-install test-memory fuzz wheel lint format bench bench-widget clean site page extension package cards always
+.PHONY: build demo test test-rust test-browser test-sites test-install test-memory fuzz wheel lint format bench bench-widget bench-reader clean site page extension package cards always
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -153,6 +153,11 @@ bench-widget: package
 	@$(INSTALL) chromium
 	$(BUNDLE) bench/widget.ts --platform=node --packages=external --outdir=target/bench
 	node target/bench/widget.js $(SECTIONS)
+
+bench-reader: site
+	@$(INSTALL) chromium
+	$(BUNDLE) bench/reader.ts --platform=node --packages=external --outdir=target/bench
+	node target/bench/reader.js $(PDFS)
 
 clean:
 	rm -rf dist pkg/dist target

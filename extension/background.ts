@@ -9,6 +9,9 @@ const MENU = {
   open: "Open a document…",
 };
 
+/** Chrome may tell of a click before the page has heard that the click lets a script in. */
+const [RETRIES, RETRY_MS] = [10, 200];
+
 /** Firefox has none, and runs the host in this same page. */
 const { offscreen } = chrome as Partial<typeof chrome>;
 let waking: Promise<unknown> = Promise.resolve();
@@ -57,9 +60,13 @@ async function press(tab: chrome.tabs.Tab, wish: "toggle" | "on"): Promise<void>
     globalThis.definiendaSwitch?.();
     return globalThis.definiendaSwitch ? "switched" : "new";
   };
-  const [probe] = await chrome.scripting
-    .executeScript({ target, func, args: [wish] })
-    .catch(() => []);
+  const probeIn = (tries: number): Promise<{ result?: unknown }[]> =>
+    chrome.scripting.executeScript({ target, func, args: [wish] }).catch(async () => {
+      if (tries === 0) return [];
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      return probeIn(tries - 1);
+    });
+  const [probe] = await probeIn(offscreen && tab.url?.startsWith("http") ? RETRIES : 0);
   if (probe?.result === "new") {
     await chrome.scripting.insertCSS({ target, files: ["content.css"] });
     await chrome.scripting.executeScript({ target, files: ["content.js"] });

@@ -184,8 +184,10 @@ install_python_generators() {
 }
 
 install_docusaurus() {
-  [[ tests/sites/node_modules/.package-lock.json -nt tests/sites/package-lock.json ]] && return
+  [[ tests/sites/node_modules/.package-lock.json -nt tests/sites/package-lock.json.gz ]] && return
   announce "the packages of tests/sites/package-lock.json with npm into tests/sites/node_modules"
+  # Unpacked, it would be the largest file of the repository but for the models.
+  gzip -dc tests/sites/package-lock.json.gz >tests/sites/package-lock.json
   npm ci --prefix tests/sites --no-audit --no-fund --loglevel error
 }
 

@@ -7,7 +7,7 @@ import { DefiniendaError, messageOf } from "./errors.js";
 import { locateManifest } from "./manifest.js";
 import { packaged } from "./packaged.js";
 import { checkPassages, checkText, cut, type Part, type Passage, reassemble } from "./passages.js";
-import { Pool } from "./pool.js";
+import { MAX_WORKERS, Pool } from "./pool.js";
 import { type GlossaryModel, settingsOf, type Tag } from "./prose.js";
 import type { Found, ModelInfo, ModelSource } from "./protocol.js";
 import { Runner } from "./runner.js";
@@ -117,6 +117,10 @@ class WorkerModel implements GlossaryModel {
 
   formatGlossary(entries: readonly GlossaryEntry[], format: GlossaryFormat): Promise<string> {
     return this.#documents.format(entries, format);
+  }
+
+  saveMemory(isSaving: boolean): void {
+    this.#pool.mostWorkers = isSaving ? 2 : MAX_WORKERS;
   }
 
   readonly tagForGlossary: Tag = (inputs) => this.#tagTexts(inputs, { minScore: 0 }, true);

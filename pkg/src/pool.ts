@@ -6,7 +6,7 @@ import type { Runner } from "./runner.js";
 const SHARE_LENGTH = 2000;
 /** A shorter call is over before a new worker could load the model. */
 const WORTH_NEW_WORKERS = 8000;
-const MAX_WORKERS = 4;
+export const MAX_WORKERS = 4;
 /** Every worker has its own copy of the model, so extra ones don't stay. */
 const IDLE_MS = 30_000;
 
@@ -20,6 +20,7 @@ interface Extra {
  * cross-origin isolation, which most static hosts can't give.
  */
 export class Pool {
+  mostWorkers = MAX_WORKERS;
   readonly #first: Runner;
   readonly #extras: Extra[] = [];
   #sharedCalls = 0;
@@ -77,7 +78,7 @@ export class Pool {
   }
 
   #grow(shares: number): void {
-    while (1 + this.#extras.length < Math.min(shares, MAX_WORKERS, usableCores())) {
+    while (1 + this.#extras.length < Math.min(shares, this.mostWorkers, usableCores())) {
       const runner = this.#first.twin();
       if (!runner) return;
       this.#extras.push({ runner, started: runner.start() });

@@ -40,6 +40,8 @@ export interface GlossaryModel extends Model {
   /** Also gives the spans of the side heads, from which Rust makes symbols. */
   readonly tagForGlossary: Tag;
   readonly manifest: Uint8Array;
+  /** Starts fewer workers, each of which has a copy of the model. */
+  saveMemory(isSaving: boolean): void;
 }
 
 type Send = <T>(call: ProseRequest["call"], ...args: ProseRequest["args"]) => Promise<T>;

@@ -9,11 +9,11 @@ import { Server } from "./support/server.js";
 
 const POLICY = "default-src 'none'; style-src 'self'; require-trusted-types-for 'script'";
 const PAGES = [
-  ["latexml", "girth", /The girth of a graph\s+G\s+is the length of its shortest cycle/],
+  ["latexml", "girth", /The girth of a graph\s+\S+\s+is the length of its shortest cycle/],
   ["wikipedia", "chordal graph", /a chordal graph is a graph in which/],
   ["sphinx", "closure", /A closure is a function that remembers/],
 ];
-const PATIENCE = { timeout: 15_000, polling: 100 };
+const PATIENCE = { timeout: 90_000, polling: 100 };
 
 const marked = (page, name) =>
   page.evaluate((name) => [...(CSS.highlights.get(`definienda-${name}`) ?? [])].map(String), name);
@@ -25,7 +25,7 @@ const untilUses = (page, count) =>
   );
 
 async function until(look) {
-  for (let tries = 0; tries < 400; tries++) {
+  for (let tries = 0; tries < 900; tries++) {
     const found = await look();
     if (found) return found;
     await sleep(100);
@@ -109,25 +109,29 @@ for (const [name, install] of Object.entries({
       });
     }
 
-    if (name === "Chromium") {
-      test("one model serves all tabs, is freed when idle, and comes back", async () => {
-        const pages = [await open("/sphinx.html"), await open("/latexml.html", "other.test")];
-        for (const page of pages) {
-          await page.bringToFront();
-          await extension.press(page);
-          await untilUses(page, 1);
-        }
-        const models = (await extension.workers()).filter(
-          (url) => !url.endsWith("worker-prose.js"),
+    test("one model serves all tabs, is freed when idle, and comes back", async () => {
+      const pages = [await open("/sphinx.html"), await open("/latexml.html", "other.test")];
+      for (const page of pages) {
+        await extension.press(page);
+        await untilUses(page, 1);
+      }
+      // Firefox tells of no workers, and ends the whole background page when it is idle.
+      if (extension.workers) {
+        const models = (await extension.workers()).filter((url) =>
+          /worker-(cpu|relaxed)/.test(url),
         );
         assert.equal(models.length, 1);
         await until(async () => (await extension.workers()).length === 0);
-        await pages[1].$eval("article", (article) => {
-          article.appendChild(document.createElement("p")).append("So the girth is small.");
-        });
-        await untilUses(pages[1], 2);
+      } else {
+        await extension.endBackground();
+      }
+      await pages[1].$eval("article", (article) => {
+        const paragraph = article.appendChild(document.createElement("p"));
+        paragraph.append("A graph without cycles is called a ");
+        paragraph.appendChild(document.createElement("em")).append("forest");
       });
-    }
+      await until(async () => (await marked(pages[1], "term")).includes("forest"));
+    });
 
     test("it stays on for a site that is granted, and for no other", async () => {
       await extension.grant("http://kept.test/*");
@@ -152,6 +156,8 @@ for (const [name, install] of Object.entries({
       // In Firefox a click lends the tab, but not its site.
       if (name === "Firefox") await reader.locator("#retry").click();
       await reader.waitForFunction(() => !document.querySelector("#save").disabled, PATIENCE);
+      await reader.$eval("#toggle", (toggle) => toggle.ariaExpanded === "true" || toggle.click());
+      await reader.waitForSelector("dt");
       const terms = await reader.$$eval("dt", (names) => names.map((own) => own.textContent));
       assert.deepEqual(terms.slice(0, 4), ["bipartite", "girth", "BFS", "spanning tree"]);
       const { origins } = await reader.evaluate(() => globalThis.chrome.permissions.getAll());

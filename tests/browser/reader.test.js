@@ -109,8 +109,8 @@ story(
 
     await page.mouse.move(...(await middleOf(use(page, "BFS").first())));
     await card(page).getByText("BFS: breadth-first search").waitFor();
-    await page.mouse.move(...(await middleOf(use(page, "$n$").last())));
-    await card(page).getByText("number of vertices").waitFor();
+    await page.mouse.move(...(await middleOf(use(page, "$c$").first())));
+    await card(page).getByText("count of independent cycles").waitFor();
     await page.keyboard.press("Escape");
 
     await page.getByRole("searchbox", { name: "Filter" }).fill("cag");
@@ -120,7 +120,10 @@ story(
       page.getByText("Save as").click(),
     ]);
     assert.equal(saved.suggestedFilename(), "paper-glossary.md");
-    assert.match(readFileSync(await saved.path(), "utf8"), /\*\*girth\*\*.* the length of its shortest/);
+    assert.match(
+      readFileSync(await saved.path(), "utf8"),
+      /\*\*girth\*\*.* the length of its shortest/,
+    );
     await assertAccessible(page);
   },
 );

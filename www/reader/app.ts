@@ -19,6 +19,7 @@ import type { View } from "./view.js";
 export interface Tagger {
   manifest: Uint8Array;
   tag: Tag;
+  saveMemory?: (isSaving: boolean) => void;
 }
 
 /** What differs between the web page and the extension. */
@@ -36,6 +37,9 @@ interface Result {
   entries: Entry[];
   blankPages?: number;
 }
+
+/** A longer PDF takes so much of a tab's memory that the model should take less. */
+const BOOK_PAGES = 200;
 
 const prose = new Prose({
   script: new URL("definienda/worker-readers.js", import.meta.url),
@@ -120,7 +124,8 @@ export class Reader {
   async #read(file: File, name: string, signal: AbortSignal): Promise<void> {
     const { pdf, text, from, hash } = await openFile(file);
     if (pdf) this.#show(pdf.view, name, signal);
-    const { manifest, tag } = await this.#model();
+    const { manifest, tag, saveMemory } = await this.#model();
+    saveMemory?.((pdf?.pageCount ?? 0) > BOOK_PAGES);
     const size = JSON.stringify([file.size, pdf?.pageCount ?? 0]);
     const work = async (job: Job<never, Entry>) => {
       const paragraphs = await job.article<Paragraph>();

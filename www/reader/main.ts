@@ -15,7 +15,11 @@ new Reader({
     const device = (query.get("device") ?? "auto") as LoadOptions["device"];
     const name = query.get("model") === "light" ? "light" : "default";
     const model = (await load({ model: name, device, onProgress })) as GlossaryModel;
-    return { manifest: model.manifest, tag: model.tagForGlossary };
+    return {
+      manifest: model.manifest,
+      tag: model.tagForGlossary,
+      saveMemory: model.saveMemory.bind(model),
+    };
   },
 }).start();
 keepOffline();

@@ -19,14 +19,20 @@ export async function installInChromium() {
   // A click before its script has run would be lost.
   const background = await browser.waitForTarget((target) => target.type() === "service_worker");
   const worker = await background.worker();
-  await worker.evaluate(() => chrome.runtime.getPlatformInfo());
+  const isListening = async () =>
+    !!globalThis.chrome?.action?.onClicked.hasListeners() &&
+    !!(await chrome.runtime.getPlatformInfo());
+  while (!(await worker.evaluate(isListening)));
   // Under a debugger, the browser would not stop and start it as it does for a user.
   await worker.client.detach();
   const extension = (await browser.extensions()).get(id);
   const session = await browser.target().createCDPSession();
   return {
     browser,
-    press: (page) => extension.triggerAction(page),
+    async press(page) {
+      await page.bringToFront();
+      await extension.triggerAction(page);
+    },
     async grant(pattern) {
       const settings = await browser.newPage();
       await settings.goto("chrome://extensions");
@@ -35,6 +41,9 @@ export async function installInChromium() {
         id,
         pattern,
       );
+      // What the settings allow, the extension gets without a prompt.
+      await settings.goto(`chrome-extension://${id}/reader.html`);
+      await settings.evaluate((own) => chrome.permissions.request({ origins: [own] }), pattern);
       await settings.close();
     },
     async workers() {
@@ -74,7 +83,8 @@ export async function installInFirefox() {
     `ChromeUtils.importESModule("resource://gre/modules/${name}.sys.mjs").${name}`;
   return {
     browser,
-    inWindow,
+    endBackground: () =>
+      inWindow("extension.terminateBackground({ disableResetIdleForTest: true })"),
     async press(page) {
       await page.bringToFront();
       await inWindow(

@@ -7,6 +7,8 @@ import type { Part, Place } from "../entries.js";
 const ZOOM = 1.5;
 /** Around the lines, in points. */
 const MARGIN = 2;
+/** The hyphen of a broken word is no part of the text, and so lies outside. */
+const HYPHEN = 3;
 /** What a card and its distance from the screen's edges take, in CSS pixels. */
 const CARD_FRAME = 56;
 const CARD_WIDTH = 680;
@@ -22,7 +24,7 @@ export function crop(document: PDFDocumentProxy, lines: Place, term: Place): HTM
     const edge = (index: number) => own.map((line) => line[index] ?? 0);
     const [left, top] = [Math.min(...edge(1)) - MARGIN, Math.min(...edge(2)) - MARGIN];
     const [width, height] = [
-      Math.max(...edge(3)) + MARGIN - left,
+      Math.max(...edge(3)) + MARGIN + HYPHEN - left,
       Math.max(...edge(4)) + MARGIN - top,
     ];
     const zoom = Math.min(ZOOM, Math.min(CARD_WIDTH, innerWidth - CARD_FRAME) / width);
