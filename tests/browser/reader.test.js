@@ -114,7 +114,7 @@ story(
     await page.keyboard.press("Escape");
 
     await page.getByRole("searchbox", { name: "Filter" }).fill("cag");
-    assert.deepEqual(await page.getByRole("term").allInnerTexts(), ["cage"]);
+    assert.deepEqual(await page.locator("dt").allInnerTexts(), ["cage"]);
     const [saved] = await Promise.all([
       page.waitForEvent("download"),
       page.getByText("Save as").click(),

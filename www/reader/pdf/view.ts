@@ -164,7 +164,9 @@ export class PdfView implements View {
       const made = this.#surroundings.draw(mark);
       const shares = [top / height, 1 - right / width, 1 - bottom / height, left / width];
       made.style.inset = shares.map((share) => `${100 * share}%`).join(" ");
-      if (!mark.isDefinition) made.ariaLabel = mark.entries.map(({ term }) => term).join(", ");
+      const name = mark.entries.map(({ term }) => term).join(", ");
+      if (mark.isDefinition) made.textContent = name;
+      else made.ariaLabel = name;
       return made;
     };
     // The order of the Tab key.
