@@ -205,6 +205,21 @@ fn a_broken_word_has_a_rectangle_on_each_line() {
 }
 
 #[test]
+fn a_page_on_its_side_is_read_and_its_rectangles_lie_on_their_side_too() {
+    let turned = |glyph: Glyph| {
+        let [a, b, c, d, x, y] = glyph.matrix;
+        Glyph { matrix: [-b, a, -d, c, 800.0 - y, x], ..glyph }
+    };
+    let mut pages = Pages::default();
+    let glyphs = Vec::from_iter(glyphs(&column(50.0, 100.0, &[FULL, "and so on."])).into_iter().map(turned));
+    pages.add(1, &FONTS.map(String::from), &glyphs).unwrap();
+    let Layout { document, positions } = pages.layout();
+    assert_eq!(document.files[0].source, format!("{FULL} and so on."));
+    let [first] = positions.rectangles(&(0..5))[..] else { panic!("a word is on one line") };
+    assert_eq!([first.left, first.top, first.right, first.bottom], [697.5, 50.0, 708.0, 75.0]);
+}
+
+#[test]
 fn what_has_no_text_to_read_or_is_too_large_is_refused() {
     let stamp = vec![(50.0, 780.0, 8.0, "Downloaded from a library")];
     let unknown = column(50.0, 100.0, &["\u{e001}\u{e002}\u{e003} \u{e004}a"]);

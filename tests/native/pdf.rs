@@ -76,7 +76,7 @@ fn a_paper_is_its_prose_and_each_term_has_its_page() {
 }
 
 #[test]
-fn a_page_that_is_turned_is_read_as_it_is_shown() {
+fn a_page_that_is_turned_is_read() {
     let pdf = file(&objects(&["/Contents 3 0 R/Rotate 90"], definition("0 1 -1 0 100 50")), "");
     let row = Workspace::new().pipe(pdf, "tag --model tiny --from pdf --format jsonl").json();
     assert_eq!((&row["text"], terms(&row)), (&DEFINITION.into(), vec!["bipartite".into()]));

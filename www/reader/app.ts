@@ -4,14 +4,14 @@ import type { Pdf } from "definienda-pdf";
 import { type Job, Prose, settingsOf, type Tag } from "../../pkg/src/prose.js";
 import type { Progress } from "../../pkg/src/types.js";
 import { History } from "../../pkg/src/widget/history.js";
-import { messageOf } from "../format.js";
+import { count, messageOf } from "../format.js";
 import { ArticleView, type Paragraph } from "./article-view.js";
 import { draw, showCardsOf } from "./cards.js";
 import { page } from "./elements.js";
 import { type Entry, marksOf } from "./entries.js";
 import { hashOf, isPdf, nameOf, textOf } from "./files.js";
 import { followJumpsIn, jump } from "./jumps.js";
-import { hideFailure, type Remedy, showFailure, showStatus } from "./notice.js";
+import { hideFailure, type Remedy, showFailure, showRemark, showStatus } from "./notice.js";
 import { Reading } from "./reading.js";
 import { list, offerToSave, showSide } from "./side.js";
 import type { View } from "./view.js";
@@ -184,7 +184,9 @@ async function openFile(
 function finish(view: View, name: string, { entries, blankPages }: Result): void {
   offerToSave(name, entries, prose);
   const found = entries.length > 0 ? "" : "No defined terms were found.";
-  showStatus(blankPages ? `${blankPages} pages have no text, and may be scanned.` : found);
+  showRemark(
+    blankPages ? `No text was found on ${count(blankPages, "page")}, which may be scanned.` : found,
+  );
   const terms = entries
     .filter(({ kind }) => kind !== "symbol")
     .map(({ kind, term, score, place }) => ({

@@ -69,14 +69,25 @@ function goTo({ place }: Entry): void {
 }
 
 function card(entries: Entry[]): HTMLElement {
-  const rows = entries.map((entry) => {
-    const { kind, termHtml, meaningHtml, abbreviation } = entry;
-    const name = element("div", "name", parseInert(termHtml));
-    if (abbreviation) name.append(` (${abbreviation})`);
-    if (kind !== "term") name.append(": ", parseInert(meaningHtml));
-    const isShown = kind === "term" || (!!view?.pageOf && entries.length <= MOST_EXCERPTS);
-    const excerpt = (isShown ? view?.excerpt(entry) : undefined) ?? "";
-    return element("div", "", name, excerpt, element("div", "links", linkTo(entry)));
+  // Symbols that one sentence gives share its crop.
+  const groups = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    if (!groups.get(entry.extent.join())?.push(entry)) groups.set(entry.extent.join(), [entry]);
+  }
+  const rows = [...groups.values()].flatMap((group) => {
+    const [first] = group;
+    if (!first) return [];
+    const isShown = first.kind === "term" || (!!view?.pageOf && groups.size <= MOST_EXCERPTS);
+    const whole = { ...first, place: group.flatMap(({ place }) => place) };
+    const excerpt = (isShown ? view?.excerpt(whole) : undefined) ?? "";
+    return [...group.map(nameOf), excerpt, element("div", "links", linkTo(first))];
   });
   return element("div", "definition", ...rows);
+}
+
+function nameOf({ kind, termHtml, meaningHtml, abbreviation }: Entry): HTMLElement {
+  const name = element("div", "name", parseInert(termHtml));
+  if (abbreviation) name.append(` (${abbreviation})`);
+  if (kind !== "term") name.append(": ", parseInert(meaningHtml));
+  return name;
 }

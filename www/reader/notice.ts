@@ -8,11 +8,21 @@ export interface Remedy {
   act: () => void;
 }
 
+/** A remark lies over the page, so it goes after a while. */
+const REMARK_MS = 15_000;
+let timer: number | undefined;
+
 /** Without a text, shows nothing. */
 export function showStatus(text = "", share?: number): void {
+  clearTimeout(timer);
   if (page.status.textContent !== text) page.status.textContent = text;
   page.progress.hidden = share === undefined;
   page.progress.value = share ?? 0;
+}
+
+export function showRemark(text: string): void {
+  showStatus(text);
+  timer = setTimeout(showStatus, REMARK_MS);
 }
 
 export function showFailure(error: unknown, remedy?: Remedy): void {

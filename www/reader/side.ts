@@ -24,11 +24,16 @@ page.side.prepend(panel.element);
 page.toggle.onclick = () => {
   toggle(page.side.hidden !== false);
 };
+const uncover = () => {
+  if (narrow.matches) toggle(false);
+};
+narrow.addEventListener("change", uncover);
+page.pdfTools.addEventListener("focusin", uncover);
 // Before the jump, which needs the document to be there.
 panel.element.addEventListener(
   "click",
   ({ target }) => {
-    if (narrow.matches && (target as Element).closest("a")) toggle(false);
+    if ((target as Element).closest("a")) uncover();
   },
   { capture: true },
 );
@@ -39,7 +44,11 @@ addEventListener("keydown", (event) => {
   if (isInside && (isShortcut || event.key === "Escape")) {
     toggle(false);
     page.toggle.focus();
-  } else if (isShortcut && !page.toggle.hidden && !isTyping(event)) {
+  } else if (
+    isShortcut &&
+    !page.toggle.hidden &&
+    (event.target === page.search || !isTyping(event))
+  ) {
     event.preventDefault();
     toggle(true);
     panel.filter.focus();

@@ -98,8 +98,12 @@ pub fn entries(document: &Document, found: &[Vec<Span>], min_score: f32) -> Vec<
         let (block, Range { start, .. }) = sources[passage];
         document.source_of(block, &(start + range.start..start + range.end))
     };
-    let sentence =
-        |passage: usize, range: &Range<usize>| place(passage, &page.passages[passage].sentences().around(range));
+    let sentence = |passage: usize, range: &Range<usize>| {
+        // A very long one is cut, which may be inside a word.
+        let (text, Range { start, end }) =
+            (&page.passages[passage].text, page.passages[passage].sentences().around(range));
+        place(passage, &(text[..start].trim_end_matches(char::is_alphabetic).len()..end))
+    };
     let (glossary, links) = Glossary::of_page(&page, &definitions, min_score);
     let mut entries = Vec::from_iter(glossary.terms.iter().map(|term| {
         let (entry, Definition { passage, range, excerpt, long_key, .. }) = entry(term);

@@ -9,6 +9,8 @@ const ZOOM = 1.5;
 const MARGIN = 2;
 /** The hyphen of a broken word is no part of the text, and so lies outside. */
 const HYPHEN = 3;
+/** The most by which a list indents its lines. */
+const INDENT = 30;
 /** What a card and its distance from the screen's edges take, in CSS pixels. */
 const CARD_FRAME = 56;
 const CARD_WIDTH = 680;
@@ -59,11 +61,14 @@ export function crop(document: PDFDocumentProxy, lines: Place, term: Place): HTM
 /** Covers the other sentences on the first line and the last, and marks the term. */
 function decorate(context: CanvasRenderingContext2D, lines: Part[], term: Part[]): void {
   const FAR = 10_000;
-  const [, start = 0, , , firstBottom = 0] = lines[0] ?? [];
-  const [, , lastTop = 0, end = 0] = lines.at(-1) ?? [];
+  const [, start = 0, firstTop = 0, firstEnd = 0, firstBottom = 0] = lines[0] ?? [];
+  const [, lastStart = 0, lastTop = 0, end = 0] = lines.at(-1) ?? [];
+  const isLevel = firstEnd - start > firstBottom - firstTop;
+  // A display is indented, and has only its own number beside it.
+  const endsInText = lines.every(([, left = 0]) => lastStart < left + INDENT);
   context.fillStyle = "#fff";
-  context.fillRect(start - 0.5, firstBottom, -FAR, -FAR);
-  context.fillRect(end + 1, lastTop, FAR, FAR);
+  if (isLevel) context.fillRect(start - 0.5, firstBottom, -FAR, -FAR);
+  if (isLevel && endsInText) context.fillRect(end + 1, lastTop, FAR, FAR);
   context.fillStyle = "#ffc40047";
   for (const [, left = 0, top = 0, right = 0, bottom = 0] of term) {
     context.fillRect(left, top, right - left, bottom - top);

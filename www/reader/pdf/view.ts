@@ -77,7 +77,25 @@ export class PdfView implements View {
     }
     // iOS sends no click for plain text, unless something listens for it.
     this.scroller.onclick = () => undefined;
+    this.scroller.onkeydown = (event) => {
+      if (event.key === "Tab" && !event.shiftKey && event.target === this.scroller)
+        this.#enter(event);
+    };
     viewer.setDocument(this.#opened.document);
+  }
+
+  /** The browser would go to the first page that is drawn, wherever that is. */
+  #enter(event: Event): void {
+    const screen = this.scroller.getBoundingClientRect();
+    const isShown = (link: Element) => {
+      const { top, bottom } = link.getBoundingClientRect();
+      return top >= screen.top && bottom <= screen.bottom;
+    };
+    const links = this.scroller.querySelectorAll<HTMLElement>(".marks > a:not([tabindex])");
+    const page = this.#page(this.visible()[0] ?? 1)?.div;
+    const stop = [...links].find(isShown) ?? page?.querySelector<HTMLElement>(".textLayer");
+    if (stop) event.preventDefault();
+    stop?.focus({ preventScroll: true });
   }
 
   visible(): number[] {

@@ -1,6 +1,6 @@
 //! A page's columns, and the order of their lines.
 //!
-//! Most programs draw text in the order in which it is read. So that order stands wherever the page does not contradict it.
+//! Most programs draw text in the order in which it is read. That order stands unless the page contradicts it.
 
 use super::line::{Line, WIDE_GAP, is_alike};
 
@@ -9,7 +9,7 @@ const MOST_FRAGMENTS: usize = 1500;
 const MOST_CUTS: usize = 3;
 /// So many lines must stand side by side to make two columns.
 const LEAST_ROWS: usize = 4;
-/// A line that sticks out no further than this into the next column is only too long, as is one that runs into its text.
+/// A line is only too long if it sticks out no further than this into the next column, or runs into its text.
 const OVERHANG: f32 = 2.5;
 
 pub fn in_reading_order(fragments: Vec<Line>) -> Vec<Line> {

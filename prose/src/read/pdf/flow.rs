@@ -118,6 +118,7 @@ fn sequel(paragraph: &Paragraph, rest: &[Option<Piece>]) -> Option<usize> {
             Kind::Heading(_) | Kind::Code if is_in_figure() => {}
             Kind::Heading(_) => return None,
             _ if !is_in_size => {}
+            Kind::Text if !is_cut || strangers > MOST_STRANGERS => return None,
             Kind::Code if !has_caption => return None,
             Kind::Display if is_elsewhere && !has_caption && strangers == 0 && !is_in_figure() => return Some(index),
             Kind::Text if next.is_prose() && !(is_narrow && is_in_figure()) => {

@@ -34,13 +34,13 @@ const ALPHABETS: &[(Alphabet, &str)] = &[
 ];
 /// KaTeX and MathJax set words in their other fonts.
 const OTHER_MATH: &str = "math";
-const ITALIC: &str = "ital obli slant kursiv -it$ -it- boldit semiboldit lightit mediumit bdit .i$ .bi$ -i$ -bi$ ^cmti ^cmsl \
-    ^cmbxti ^cmbxsl ^cmssi ^cmitt ^sfti ^sfsl ^sfbi ^sfbl ^sfsi ^sfso ^sfit ^ecti ^ecsl ^ecbi libertinei libertineti \
-    libertineoi libertinetbi libertinetzi libertineobi libertineozi biolinumti biolinumoi";
-const BOLD: &str = "bold black heavy demi -medi$ -mediital -bd .b$ .bi$ -b$ -bi$ ^cmb ^cmssbx ^cmmib ^sfb ^sfsx ^sfso ^sfrb ^ecb \
-    ^rtxb libertineb libertinetb libertinetz libertineob libertineoz biolinumtb biolinumob";
-const MONOSPACE: &str = "mono courier consol typewriter menlo monaco nimbusmon sourcecode firacode cascadia ^cmtt ^cmsltt ^cmitt \
-    ^cmvtt ^sftt ^sfit ^sfst ^ectt txtt t1xtt";
+const ITALIC: &str = "ital obli slant kursiv -it$ -it- boldit semiboldit lightit mediumit bdit .i$ .bi$ -i$ -bi$ \
+    ^cmti ^cmsl ^cmbxti ^cmbxsl ^cmssi ^cmitt ^sfti ^sfsl ^sfbi ^sfbl ^sfsi ^sfso ^sfit ^ecti ^ecsl ^ecbi libertinei \
+    libertineti libertineoi libertinetbi libertinetzi libertineobi libertineozi biolinumti biolinumoi";
+const BOLD: &str = "bold black heavy demi -medi$ -mediital -bd .b$ .bi$ -b$ -bi$ ^cmb ^cmssbx ^cmmib ^sfb ^sfsx ^sfso \
+    ^sfrb ^ecb ^rtxb libertineb libertinetb libertinetz libertineob libertineoz biolinumtb biolinumob";
+const MONOSPACE: &str = "mono courier consol typewriter menlo monaco nimbusmon sourcecode firacode cascadia ^cmtt \
+    ^cmsltt ^cmitt ^cmvtt ^sftt ^sfit ^sfst ^ectt txtt t1xtt";
 
 impl Style {
     pub fn of_name(name: &str) -> Self {

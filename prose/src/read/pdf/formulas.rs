@@ -1,6 +1,7 @@
 //! Which letters of a paragraph are formulas.
 //!
-//! TeX takes a formula's digits, brackets and some operators from the font of the text, so those join the symbols beside them.
+//! TeX takes a formula's digits, brackets and some operators from the font of the text, so those join the symbols
+//! beside them.
 
 use std::ops::Range;
 
@@ -79,7 +80,8 @@ fn may_be_in_formula(items: &[Item]) -> Vec<bool> {
                 || sign.is_alphanumeric()
                 || [OPERATORS, OPENERS, CLOSERS, PUNCTUATION, "'′"].iter().any(|signs| run[0].is_in(signs))
         } else {
-            let is_called = matches!(rest, [open, next, ..] if open.is_in("(") && !open.letter.follows_space && next.letter.is_math());
+            let is_argument = |open: &Item| open.is_in("(") && !open.letter.follows_space;
+            let is_called = matches!(rest, [open, next, ..] if is_argument(open) && next.letter.is_math());
             let is_variable = run.len() == 1 && (style.is_italic || style.is_bold || ('Α'..='ω').contains(&sign));
             is_called || is_variable || is_function(run)
         };
@@ -99,7 +101,8 @@ fn are_joined(group: &[Item], next: &[Item]) -> bool {
     let word = &group[group.iter().rposition(|item| item.letter.follows_space).unwrap_or(0)..];
     if last.is_in(PUNCTUATION) && (word.len() > 1 || last.is_in(",;")) {
         // The colon of a map has a little room before it.
-        let is_map = matches!(word, [.., name, colon] if colon.is_in(":") && colon.letter.left - name.letter.right > 0.1 * name.letter.size);
+        let has_room = |name: &Item| last.letter.left - name.letter.right > 0.1 * name.letter.size;
+        let is_map = last.is_in(":") && word.iter().nth_back(1).is_some_and(has_room);
         return last.letter.is_math() || is_map && next.iter().any(Item::is_symbol);
     }
     let has_symbol = |items: &[Item]| items.iter().any(Item::is_symbol);

@@ -125,6 +125,10 @@ fn signs(character: char, style: &mut Style) -> Vec<char> {
         ('T', Some(Alphabet::Extension)) => "⋂",
         ('L' | 'M', Some(Alphabet::Extension)) => "⨁",
         ('p'..='t', Some(Alphabet::Extension)) => "√",
+        ('\0' | '\u{10}' | '\u{12}' | ' ', Some(Alphabet::Extension)) => "(",
+        ('\u{1}' | '\u{11}' | '\u{13}' | '!', Some(Alphabet::Extension)) => ")",
+        ('\u{2}' | '\u{14}' | 'h' | '"', Some(Alphabet::Extension)) => "[",
+        ('\u{3}' | '\u{15}' | 'i' | '#', Some(Alphabet::Extension)) => "]",
         (sign, Some(Alphabet::Extension)) if !"()[]{}⟨⟩|‖∑∏∫∮⋃⋂⋁⋀⨁⨂√ˆ˜".contains(sign) => {
             ""
         }

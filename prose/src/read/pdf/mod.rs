@@ -17,6 +17,7 @@ mod line;
 mod pieces;
 mod positions;
 mod tex;
+mod turn;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -25,6 +26,7 @@ use crate::document::{Document, Pagination};
 use crate::error::{Error, Result};
 use line::{Body, Line};
 pub use positions::{Positions, Rectangle};
+use turn::Turn;
 
 /// A large textbook has a third as many pages and glyphs.
 const PAGE_LIMIT: usize = 5000;
@@ -48,6 +50,7 @@ pub struct Glyph {
 pub struct Pages {
     /// By each page's number, from 1.
     lines: BTreeMap<usize, Vec<Line>>,
+    turns: BTreeMap<usize, Turn>,
     glyphs: usize,
 }
 
@@ -76,7 +79,10 @@ impl Pages {
         if self.glyphs > GLYPH_LIMIT {
             return Err(too_large(format_args!("{} million characters", GLYPH_LIMIT / 1_000_000)));
         }
-        let fragments = line::fragments(number, letters::letters(fonts, glyphs));
+        let turn = Turn::for_glyphs(glyphs);
+        let upright = Vec::from_iter(glyphs.iter().map(|&glyph| turn.glyph(glyph)));
+        let fragments = line::fragments(number, letters::letters(fonts, &upright));
+        self.turns.insert(number, turn);
         self.lines.insert(number, columns::in_reading_order(furniture::without_line_numbers(fragments)));
         Ok(())
     }
@@ -109,7 +115,8 @@ impl Pages {
         let lines = furniture::without(&self.lines, is_wanted);
         let body = Body::of(&lines);
         let paragraphs = flow::paragraphs(pieces::pieces(&lines, &body));
-        let (text, blocks, positions) = writer::write(&paragraphs, &body, &hyphens::Vocabulary::of(&lines));
+        let (text, blocks, mut positions) = writer::write(&paragraphs, &body, &hyphens::Vocabulary::of(&lines));
+        positions.turns.clone_from(&self.turns);
         let blank = self.lines.len() - lines.chunk_by(|one, next| one.page == next.page).count();
         let pagination = Pagination { starts: positions.page_starts(), count: self.lines.len(), blank };
         Layout { document: Document::of_pdf(text, blocks, pagination), positions }

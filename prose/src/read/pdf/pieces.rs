@@ -6,6 +6,8 @@ use crate::slices::leading;
 
 /// Lines this far before and after one show where its column's margins are.
 const NEARBY: usize = 12;
+/// No column of text has as many. The labels of a map may, and each is compared with the others.
+const MOST_LINES: usize = 400;
 const CAPTIONS: &[&str] = &["figure", "fig", "table", "tab", "listing", "scheme", "exhibit", "chart", "algorithm"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +53,8 @@ impl<'a> Piece<'a> {
 }
 
 pub fn pieces<'a>(lines: &'a [&'a Line], body: &Body) -> Vec<Piece<'a>> {
-    lines.chunk_by(|one, next| one.shares_column(next)).flat_map(|lines| Column { lines, body }.pieces()).collect()
+    let columns = lines.chunk_by(|one, next| one.shares_column(next)).flat_map(|lines| lines.chunks(MOST_LINES));
+    columns.flat_map(|lines| Column { lines, body }.pieces()).collect()
 }
 
 struct Column<'a, 'b> {

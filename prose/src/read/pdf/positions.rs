@@ -1,8 +1,10 @@
 //! Where on the pages each character of the prose is.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::line::Line;
+use super::turn::Turn;
 
 /// How far letters reach above and below their baseline.
 const ASCENT: f32 = 0.8;
@@ -26,6 +28,8 @@ pub struct Positions {
     lines: Vec<Rectangle>,
     /// In the order of the text.
     letters: Vec<Placed>,
+    /// By page: what made those two upright.
+    pub(super) turns: BTreeMap<usize, Turn>,
 }
 
 struct Placed {
@@ -62,7 +66,13 @@ impl Positions {
             right: letters.iter().map(|letter| letter.right).fold(f32::MIN, f32::max),
             ..self.lines[letters[0].line as usize]
         };
-        lines.map(rectangle).collect()
+        lines.map(|letters| self.as_shown(rectangle(letters))).collect()
+    }
+
+    fn as_shown(&self, upright: Rectangle) -> Rectangle {
+        let turn = self.turns.get(&upright.page).copied().unwrap_or_default().back();
+        let [[a, b], [c, d]] = [[upright.left, upright.top], [upright.right, upright.bottom]].map(|at| turn.point(at));
+        Rectangle { left: a.min(c), top: b.min(d), right: a.max(c), bottom: b.max(d), ..upright }
     }
 
     /// The offsets at which the text turns to another page, each with its number. A footnote may turn it back.

@@ -1,4 +1,4 @@
-//! A formula's TeX, from where its letters stand. No rule is seen, so a fraction is known as two parts that are stacked.
+//! A formula's TeX, from where its letters stand. No rule is seen, so a fraction is two parts that are stacked.
 //!
 //! It has no spaces, and symbols stay as Unicode has them.
 
@@ -9,6 +9,8 @@ use crate::unicode::nfkc;
 
 /// Scripts and fractions within each other.
 const MOST_DEPTH: usize = 4;
+/// So many letters of a row tell its size and its baseline.
+const MOST_IN_ROW: usize = 300;
 const RELATIONS: &str = "=<>≤≥≠≈≡∼∈⊂⊆→";
 const LARGE_OPERATORS: &str = "∑∏∫∮⋃⋂⋁⋀⨁⨂";
 const ROW_BREAK: &str = r"\quad{}";
@@ -35,8 +37,12 @@ pub fn display(items: &[Item]) -> String {
     letters.sort_by_key(|letter| letter.order);
     let (mut rows, mut rest) = (Vec::new(), &letters[..]);
     while !rest.is_empty() {
-        let (first, size) = (rest[0], largest(rest));
-        let near = rest.iter().take_while(|letter| (letter.baseline - first.baseline).abs() < 1.9 * size).count();
+        let (first, size) = (rest[0], largest(&rest[..rest.len().min(MOST_IN_ROW)]));
+        let near = rest
+            .iter()
+            .take(MOST_IN_ROW)
+            .take_while(|letter| (letter.baseline - first.baseline).abs() < 1.9 * size)
+            .count();
         let Baseline { y, .. } = baseline_of(&rest[..near]);
         let is_next_row = |pair: &[Letter]| {
             pair[1].left < pair[0].left - size

@@ -17,6 +17,7 @@ use crate::read::titles;
 
 /// A word with so many letters has no exponent, so a raised number after it points to a note.
 const LEAST_MARKED_WORD: usize = 3;
+const LONGEST_WORD: usize = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stretch {
@@ -181,7 +182,8 @@ impl Writer<'_> {
     fn break_line(&self, before: &mut Vec<Item>, next: &[Item]) -> bool {
         let Some((last, stem)) = before.split_last() else { return true };
         let is_part = |item: &Item| item.letter.is_alphabetic() || item.letter.sign == '-';
-        let stem = stem.rsplit(|item| !is_part(item)).next().unwrap_or_default();
+        let stem =
+            stem[stem.len().saturating_sub(LONGEST_WORD)..].rsplit(|item| !is_part(item)).next().unwrap_or_default();
         let stem = &stem[stem.iter().rposition(|item| item.letter.follows_space).unwrap_or(0)..];
         let rest =
             next.iter().enumerate().take_while(|(at, item)| is_part(item) && (*at == 0 || !item.letter.follows_space));
