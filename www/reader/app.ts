@@ -100,7 +100,8 @@ export class Reader {
   async #open(source: File | string): Promise<void> {
     this.#latest.abort();
     const { signal } = (this.#latest = new AbortController());
-    const url = typeof source === "string" ? URL.parse(source, location.href) : null;
+    const isAddress = typeof source === "string" && URL.canParse(source, location.href);
+    const url = isAddress ? new URL(source, location.href) : undefined;
     const name = url ? nameOf(url) || url.host : source instanceof File ? source.name : source;
     let file = source instanceof File ? source : undefined;
     hideFailure();
