@@ -93,6 +93,19 @@ fn a_table_in_the_size_of_the_text_neither_takes_a_sequel_nor_is_one() {
 }
 
 #[test]
+fn a_footnote_whose_number_rises_with_the_pages_is_kept_and_an_abbreviation_ends_no_sentence() {
+    let open = FULL.replace("right", "viz.");
+    let page = |last, note| [column(50.0, 600.0, &[FULL, FULL, FULL, last]), vec![(50.0, 690.0, 8.0, note)]].concat();
+    let read = text(&[page(&open, "^1 A first note is here."), page("and no more.", "^2 Then comes another.")]);
+    assert_eq!(
+        read,
+        format!(
+            "{FULL} {FULL} {FULL} {open} {FULL} {FULL} {FULL} and no more.\n\nA first note is here.\n\nThen comes another."
+        )
+    );
+}
+
+#[test]
 fn a_heading_that_starts_two_pages_is_no_running_head() {
     let headed = [column(50.0, 100.0, &["*Examples*"]), column(50.0, 130.0, &[FULL; 4])].concat();
     let plain = column(50.0, 100.0, &[FULL; 5]);
@@ -109,6 +122,7 @@ fn ligatures_accents_and_broken_words_are_undone_and_real_hyphens_stay() {
         ("co-author with a co-", "author", "a co-author"),
         ("we know sets and two-", "and three", "two- and three"),
         ("it is soft\u{ad}", "Ware", "softWare"),
+        ("at https://www.", "example.org", "https://www.example.org"),
         ("pages 10–", "12 and", "10–12"),
         ("an e\u{fb03}cient \u{fb01}eld and", "so", "efficient field"),
     ] {

@@ -93,6 +93,16 @@ fn sequel(paragraph: &Paragraph, rest: &[Option<Piece>]) -> Option<usize> {
             return None;
         }
     }
+    if end.ends_sentence() {
+        // The stop may be that of an abbreviation or an address.
+        let section = rest.clone().take_while(|(_, piece)| !matches!(piece.kind, Kind::Heading(_)));
+        let mut in_size = section.filter(|(_, piece)| is_alike(size, piece.first().size));
+        let is_sequel =
+            |next: &Piece| next.is_prose() && next.first().starts_in_lower_case() && !next.first().shares_column(end);
+        if let Some((index, _)) = in_size.next().filter(|(_, next)| last.is_open && is_sequel(next)) {
+            return Some(index);
+        }
+    }
     if end.ends_sentence() && end.last_sign() != ':' {
         return None;
     }

@@ -153,7 +153,9 @@ fn is_page_number(line: &Line) -> bool {
 fn is_numbered_alike(one: &Line, other: &Line) -> bool {
     let offsets = |line: &Line| {
         let text = line.text();
-        let ends = [text.split(' ').next(), text.rsplit(' ').next()].into_iter().flatten();
+        // The number of a footnote is raised.
+        let first = text.split(' ').next().filter(|_| line.rise_of(&line.letters[0]) <= 0);
+        let ends = [first, text.rsplit(' ').next()].into_iter().flatten();
         Vec::from_iter(ends.filter_map(|word| Some(i64::from(word.parse::<u16>().ok()?) - line.page as i64)))
     };
     let others = offsets(other);

@@ -90,7 +90,9 @@ impl Pages {
     /// Refuses pages that are pictures of text, or whose fonts don't say what their glyphs stand for.
     pub fn check_text(&self) -> Result<()> {
         let letters = || self.lines.values().flatten().flat_map(|line| &line.letters);
-        if 3 * letters().filter(|letter| letter.sign == char::REPLACEMENT_CHARACTER).count() > letters().count() {
+        // The glyphs of TeX's bitmap fonts have the names of dingbats.
+        let is_unknown = |sign: char| matches!(sign, char::REPLACEMENT_CHARACTER | '\u{2700}'..='\u{27bf}');
+        if 3 * letters().filter(|letter| is_unknown(letter.sign)).count() > letters().count() {
             let cause = "the PDF's fonts don't tell which letters they draw; add a text layer with OCR, as \
                 `ocrmypdf --force-ocr` does";
             return Err(Error::new(cause));

@@ -192,6 +192,7 @@ impl Writer<'_> {
         match last.letter.sign {
             _ if last.letter.follows_space => true,
             _ if next[0].letter.sign == '—' => false,
+            '.' | '_' | '?' | '=' if !next[0].letter.sign.is_uppercase() && ends_in_address(before) => false,
             // As in "two- and three-dimensional".
             '-' if ["and", "or"].contains(&&*rest) && !self.vocabulary.knows(&(stem.clone() + &rest)) => true,
             '-' | '\u{ad}' => {
@@ -264,6 +265,12 @@ fn emphasis(letters: &[(Range<usize>, Letter)], has: fn(&Style) -> bool) -> Vec<
     let letters = Vec::from_iter(letters.iter().filter(|(_, letter)| counts(letter)));
     let runs = letters.chunk_by(|one, next| has(&one.1.style) == has(&next.1.style)).filter(|run| has(&run[0].1.style));
     runs.map(|run| run[0].0.start..run[run.len() - 1].0.end).collect()
+}
+
+fn ends_in_address(items: &[Item]) -> bool {
+    let near = &items[items.len().saturating_sub(2 * LONGEST_WORD)..];
+    let word = &near[near.iter().rposition(|item| item.letter.follows_space).unwrap_or(0)..];
+    String::from_iter(word.iter().map(|item| item.letter.sign)).contains("://")
 }
 
 /// Whether a raised run points to a note or a source, or opens a note.
