@@ -7,6 +7,7 @@ It needs `definienda`, pdflatex and chromium. Paragraphs that pdfTeX can't set a
 
 import html
 import json
+import os
 import re
 import subprocess
 import sys
@@ -61,7 +62,9 @@ def print_page(rows: list[Row], path: Path) -> None:
     paragraphs = (f"<p>{marked(row, html.escape, '<em>', '</em>')}</p>" for row in rows)
     page = path.with_suffix(".html")
     page.write_text("<meta charset=utf-8><title>A book</title>" + "\n".join(paragraphs), "utf-8")
-    command = ["chromium", "--headless", "--no-sandbox", "--disable-background-networking"]
+    command = ["chromium", "--headless", "--disable-background-networking"]
+    # Chromium's sandbox does not start for root.
+    command += ["--no-sandbox"] if os.getuid() == 0 else []
     subprocess.run([*command, f"--print-to-pdf={path}", page], capture_output=True, check=True)
 
 
