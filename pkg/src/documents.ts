@@ -1,16 +1,13 @@
 // A caller's source on its way through Rust's readers and the model.
 
 import { DefiniendaError } from "./errors.js";
-import { divide, lengthOf, type Part, type Passage, wellFormed } from "./passages.js";
-import { type Answer, type Job, keyOf, Prose, type Settings, type Tag } from "./prose.js";
+import { divide, lengthOf, type Part, type Passage } from "./passages.js";
+import { answersOf, type Job, Prose, remembering, type Settings, type Tag } from "./prose.js";
 import { locateProse, locateReaders } from "./runtime.js";
 import type { GlossaryEntry, GlossaryOptions, Span } from "./types.js";
 
 /** Characters between two reports of progress: enough to keep several workers busy. */
 const BATCH_LENGTH = 8000;
-
-/** The fields of an entry that go into a file. */
-const WRITTEN = ["kind", "term", "meaning", "abbreviation", "definition"];
 
 type SourceJob = Job<Omit<Span, "text">, GlossaryEntry>;
 
@@ -42,15 +39,7 @@ export class Documents {
     if (!Array.isArray(entries) || !entries.every(isEntry)) {
       throw new DefiniendaError("input", "entries must be an array as glossary gives it");
     }
-    const written = entries.map((entry) =>
-      Object.fromEntries(
-        WRITTEN.map((name) => [
-          name,
-          typeof entry[name] === "string" ? wellFormed(entry[name]) : null,
-        ]),
-      ),
-    );
-    return this.#readers.export(JSON.stringify(written), String(format));
+    return this.#readers.export(entries, String(format));
   }
 
   dispose(): void {
@@ -79,14 +68,7 @@ function isEntry(entry: unknown): entry is Record<string, unknown> {
 }
 
 async function read(job: SourceJob, source: Passage, from: unknown, reading: Reading) {
-  const known = new Map<string, Span[]>();
-  const tag: Tag = async (inputs) => {
-    const unread = inputs.filter((input) => !known.has(keyOf(input)));
-    const found = await reading.tag(unread);
-    unread.forEach((input, index) => known.set(keyOf(input), found[index] ?? []));
-    return inputs.map((input) => known.get(keyOf(input)) ?? []);
-  };
-
+  const tag = remembering(reading.tag);
   const { inputs } = await job.start(tag);
   const parts = inputs.flatMap((input, index) =>
     from === "text" ? reading.cut(input, index) : { ...input, index, offset: 0 },
@@ -94,15 +76,7 @@ async function read(job: SourceJob, source: Passage, from: unknown, reading: Rea
   const [all, total]: [Span[][], number] = [[], lengthOf(parts)];
   let done = 0;
   for (const batch of reading.onProgress ? divide(parts, BATCH_LENGTH) : [parts]) {
-    const found = await tag(batch);
-    const answers = batch.map(({ index, offset }, part): Answer => {
-      const move = (span: Span) => ({
-        ...span,
-        start: offset + span.start,
-        end: offset + span.end,
-      });
-      return [index, (found[part] ?? []).map(move)];
-    });
+    const answers = answersOf(batch, await tag(batch));
     const spans = (await job.learn(answers)).map(({ start, end, term, label, score }) => {
       return { start, end, text: source.text.slice(start, end), term, label, score };
     });

@@ -3,10 +3,10 @@
 import { Connection } from "./connection.js";
 import { DefiniendaError } from "./errors.js";
 import { packaged } from "./packaged.js";
-import type { Passage } from "./passages.js";
+import { type Part, type Passage, wellFormed } from "./passages.js";
 import type { ProseRequest } from "./protocol.js";
 import type { Runtime } from "./runtime.js";
-import type { Model, Span } from "./types.js";
+import type { GlossaryEntry, Model, Span } from "./types.js";
 
 /** What Rust needs to know of a model. */
 export interface Settings {
@@ -44,6 +44,11 @@ export interface GlossaryModel extends Model {
   saveMemory(isSaving: boolean): void;
 }
 
+/** The fields of an entry that go into a file. */
+const WRITTEN = ["kind", "term", "meaning", "abbreviation", "definition"] as const;
+
+type Written = Partial<Record<keyof GlossaryEntry, unknown>>;
+
 type Send = <T>(call: ProseRequest["call"], ...args: ProseRequest["args"]) => Promise<T>;
 
 export function settingsOf(manifest: Uint8Array, minScore?: number): Settings {
@@ -58,6 +63,24 @@ export function settingsOf(manifest: Uint8Array, minScore?: number): Settings {
 /** The same for two inputs that give the same spans. */
 export function keyOf({ text, emphasis }: Passage): string {
   return `${emphasis?.join() ?? "-"} ${text}`;
+}
+
+/** Asks `tag` only about the inputs that are not in `known`, and adds those to it. */
+export function remembering(tag: Tag, known = new Map<string, Span[]>()): Tag {
+  return async (inputs) => {
+    const unread = inputs.filter((input) => !known.has(keyOf(input)));
+    const found = await tag(unread);
+    unread.forEach((input, index) => known.set(keyOf(input), found[index] ?? []));
+    return inputs.map((input) => known.get(keyOf(input)) ?? []);
+  };
+}
+
+/** From the spans of each part, counted in that, to spans in its input. */
+export function answersOf(parts: Part[], found: Span[][]): Answer[] {
+  return parts.map(({ index, offset }, part) => {
+    const move = (span: Span) => ({ ...span, start: offset + span.start, end: offset + span.end });
+    return [index, (found[part] ?? []).map(move)];
+  });
 }
 
 /** Starts its worker when it is first asked, and again after a crash. */
@@ -78,8 +101,12 @@ export class Prose {
   }
 
   /** The text of a glossary's file. Only readers.wasm writes them. */
-  async export(entriesJson: string, format: string): Promise<string> {
-    return this.#channel()("_export", entriesJson, format);
+  async export(entries: Written[], format: string): Promise<string> {
+    const textOf = (value: unknown) => (typeof value === "string" ? wellFormed(value) : null);
+    const written = entries.map((entry) =>
+      Object.fromEntries(WRITTEN.map((name) => [name, textOf(entry[name])])),
+    );
+    return this.#channel()("_export", JSON.stringify(written), format);
   }
 
   /** `Found` is what the job gives for answers, and `Glossary` what it gives in the end. */

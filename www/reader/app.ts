@@ -163,7 +163,7 @@ export class Reader {
     document.title = page.name.textContent = name;
     page.welcome.hidden = true;
     page.pdfTools.hidden = !view.pageOf;
-    showSide(true);
+    showSide();
     Object.assign(view.scroller, { tabIndex: 0, role: "region", ariaLabel: name });
     page.stage.append(view.scroller);
     view.start?.();

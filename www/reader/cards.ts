@@ -26,7 +26,7 @@ const links = new Links(
 );
 links.listen();
 
-export function showCardsOf(shown?: View): void {
+export function showCardsOf(shown: View): void {
   links.close();
   view = shown;
 }

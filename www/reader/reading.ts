@@ -1,7 +1,14 @@
 // Taking a document through the model, with what is near the screen first.
 
 import { cut, type Part } from "../../pkg/src/passages.js";
-import { type Answer, type Input, type Job, keyOf, type Tag } from "../../pkg/src/prose.js";
+import {
+  answersOf,
+  type Input,
+  type Job,
+  keyOf,
+  remembering,
+  type Tag,
+} from "../../pkg/src/prose.js";
 import type { Span } from "../../pkg/src/types.js";
 import type { Entry } from "./entries.js";
 import type { Glyphs } from "./pdf/glyphs.js";
@@ -22,13 +29,19 @@ export interface Listener {
 
 export class Reading {
   readonly #job: Job<never, Entry>;
-  readonly #model: Tag;
+  readonly #tag: Tag;
   readonly #view: View;
   readonly #listener: Listener;
   readonly #known = new Map<string, Span[]>();
 
   constructor(job: Job<never, Entry>, model: Tag, view: View, listener: Listener) {
-    [this.#job, this.#model, this.#view, this.#listener] = [job, model, view, listener];
+    [this.#job, this.#view, this.#listener] = [job, view, listener];
+    this.#tag = remembering(async (inputs) => {
+      // The extension's model would be woken for nothing.
+      const found = inputs.length > 0 ? await model(inputs) : [];
+      listener.signal.throwIfAborted();
+      return found;
+    }, this.#known);
   }
 
   /**
@@ -92,23 +105,6 @@ export class Reading {
   }
 
   async #learn(parts: Part[]): Promise<void> {
-    const found = await this.#tag(parts);
-    const answers = parts.map(({ index, offset }, part): Answer => {
-      const moved = (span: Span) => ({
-        ...span,
-        start: offset + span.start,
-        end: offset + span.end,
-      });
-      return [index, (found[part] ?? []).map(moved)];
-    });
-    await this.#job.learn(answers);
+    await this.#job.learn(answersOf(parts, await this.#tag(parts)));
   }
-
-  readonly #tag: Tag = async (inputs) => {
-    const unread = inputs.filter((input) => !this.#known.has(keyOf(input)));
-    const found = unread.length > 0 ? await this.#model(unread) : [];
-    this.#listener.signal.throwIfAborted();
-    unread.forEach((input, index) => this.#known.set(keyOf(input), found[index] ?? []));
-    return inputs.map((input) => this.#known.get(keyOf(input)) ?? []);
-  };
 }

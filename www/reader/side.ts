@@ -55,11 +55,11 @@ addEventListener("keydown", (event) => {
   }
 });
 
-export function showSide(isOffered: boolean): void {
-  page.toggle.hidden = !isOffered;
+export function showSide(): void {
+  page.toggle.hidden = false;
   page.save.disabled = true;
   panel.filter.value = "";
-  toggle(isOffered && !narrow.matches);
+  toggle(!narrow.matches);
   void list([]);
 }
 
@@ -86,8 +86,7 @@ export function offerToSave(name: string, entries: Entry[], prose: Prose): void 
   page.save.disabled = entries.length === 0;
   page.save.onclick = () => {
     const format = page.saveFormat.value as GlossaryFormat;
-    const fields = ["kind", "term", "meaning", "abbreviation", "definition"];
-    prose.export(JSON.stringify(entries, fields), format).then((content) => {
+    prose.export(entries, format).then((content) => {
       download(`${name.replace(/\.\w+$/, "")}-glossary`, format, content);
     }, showFailure);
   };

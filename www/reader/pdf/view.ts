@@ -149,12 +149,12 @@ export class PdfView implements View {
   linkAt(event: MouseEvent): HTMLElement | undefined {
     const { target, clientX: x, clientY: y, pointerType } = event as PointerEvent;
     const links = (target as Element).closest(".page")?.querySelectorAll<HTMLElement>(".marks > a");
-    const slack = pointerType === "mouse" ? 0 : TAP_SLACK_PX;
     const holds = (reach: number) => (link: HTMLElement) => {
       const { left, right, top, bottom } = link.getBoundingClientRect();
       return x >= left - reach && x <= right + reach && y >= top - reach && y <= bottom + reach;
     };
-    return [...(links ?? [])].find(holds(0)) ?? [...(links ?? [])].find(holds(slack));
+    const within = (reach: number) => [...(links ?? [])].find(holds(reach));
+    return within(0) ?? (pointerType === "mouse" ? undefined : within(TAP_SLACK_PX));
   }
 
   pageOf(place: Place): number | undefined {
