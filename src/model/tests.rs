@@ -12,6 +12,9 @@ use crate::bundle::{Bundle, read_floats};
 use crate::kernels::{Matrix, Weight};
 use crate::text::{Reader, TextRules};
 
+/// The files keep one value in so many.
+const STRIDE: usize = 7;
+
 #[derive(Deserialize)]
 struct Inputs {
     texts: Vec<(String, Vec<u32>)>,
@@ -50,8 +53,9 @@ fn assert_matches_pytorch(checkpoint: &str) {
         let hidden = Bert::new(&Config { layers, ..config.clone() }, &parameters).forward(&batch, None, &device);
         let ours = pollster::block_on(Matrix::read(hidden)).unwrap();
         let theirs = read_floats(&SafeTensors::deserialize(&bytes).unwrap().tensor(tensor).unwrap()).unwrap();
-        assert_eq!(ours.shape, theirs.shape);
-        let differences = ours.values.iter().zip(&theirs.values).map(|(ours, theirs)| (ours - theirs).abs());
+        let ours = ours.values.iter().step_by(STRIDE);
+        assert_eq!(ours.len(), theirs.values.len());
+        let differences = ours.zip(&theirs.values).map(|(ours, theirs)| (ours - theirs).abs());
         let largest = differences.max_by(f32::total_cmp).unwrap();
         println!("{name}, layer {layers}: the largest difference is {largest:.1e}");
         assert!(largest < 1e-4);

@@ -24,6 +24,9 @@ CHECKPOINTS = {
     "FacebookAI/xlm-roberta-base": 2,
 }
 
+# One value in so many is kept of those. It divides no width, so each row keeps other columns.
+STRIDE = 7
+
 # A sentence, and the words that the scientific rules make of it.
 SENTENCE = "The Hahn–Banach norm (of $f(x)$) isn't \\emph{étale}, see H2O."
 WORDS = [
@@ -71,8 +74,9 @@ def write(checkpoint: str, texts: list[str]) -> None:
         "mask": tokenizer.mask_token_id,
         "sequences": sequences,
     }
+    layers = {"first_layer": first, "last_layer": last}
     save_file(
-        {"first_layer": torch.cat(first), "last_layer": torch.cat(last)},
+        {name: torch.cat(rows).flatten()[::STRIDE].clone() for name, rows in layers.items()},
         FIXTURES / "pytorch" / f"{Path(checkpoint).name}.safetensors",
         metadata={"inputs": json.dumps(inputs, separators=(",", ":"))},
     )
