@@ -3,7 +3,8 @@
 
 PORT ?= 8080
 MODELS ?= models/default $(DEEP_MODEL)
-PARTS ?= browser memory native webgpu training profile
+PARTS ?= book browser memory native webgpu training profile
+BOOK ?= data/field-definitions/test/openstax-economics.jsonl
 ROUNDS ?= 5
 FUZZ_SECONDS ?= 60
 
@@ -57,7 +58,7 @@ PDFJS := target/www/pdfjs
 SHIPPED_FILES := target/browser/shipped.js
 CLIENT := $(BUNDLE) pkg/src/index.ts --alias:definienda-model=./$(SHIPPED_FILES)
 
-.PHONY: build demo test test-rust test-browser test-sites test-install test-memory fuzz wheel lint format bench bench-widget bench-reader clean site page extension package cards always
+.PHONY: build demo test test-rust test-browser test-sites test-install test-memory fuzz wheel lint format bench gpu-kit bench-widget bench-reader clean site page extension package cards always
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -119,7 +120,7 @@ lint:
 	$(GLOSSARY) | cmp - assets/glossary.js || { echo "Run make cards." >&2; exit 1; }
 	$(REVIEW) | cmp - assets/review.js || { echo "Run make cards." >&2; exit 1; }
 	eslint --max-warnings 0
-	shellcheck .ci/run extension/*.sh models/*.sh scripts/*.sh tests/*/*.sh
+	shellcheck .ci/run bench/*/*.sh extension/*.sh models/*.sh scripts/*.sh tests/*/*.sh
 	ruff check --no-cache
 	ruff format --no-cache --check
 	for driver in tests/drivers/*.rs; do \
@@ -141,13 +142,17 @@ format:
 
 bench: $(CLI) package $(BINDINGS)/stock_burn.js $(MODELS:%=%/manifest.json)
 	@$(INSTALL) chromium peers
-	cargo build --locked --release --example stock_training --example peak
+	cargo build --locked --release --example stock_training
 	$(BUNDLE) bench/main.ts --platform=node --packages=external --outdir=target/bench
 	$(BUNDLE) bench/page/{page,onnx-worker,burn-worker,profile-worker}.ts --outdir=target/bench \
 		--alias:definienda=/definienda/index.js --external:/definienda/index.js \
 		--alias:definienda-wasm=./$(BINDINGS)/relaxed.js --alias:stock-burn=./$(BINDINGS)/stock_burn.js
 	cp bench/page/index.html $(BINDINGS)/stock_burn_bg.wasm $(WASM_OUT)/examples/peak.wasm target/bench
-	node target/bench/main.js --rounds $(ROUNDS) --parts "$(PARTS)" $(MODELS)
+	node target/bench/main.js --rounds $(ROUNDS) --parts "$(PARTS)" --book "$(BOOK)" $(MODELS)
+
+gpu-kit: $(CLI)
+	@$(INSTALL) nvrtc vulkan
+	bench/gpu-kit/pack.sh
 
 bench-widget: package
 	@$(INSTALL) chromium

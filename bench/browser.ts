@@ -7,7 +7,8 @@ import type { Browser, BrowserContext, Page } from "playwright-core";
 import { launchChromium } from "../tests/browser/support/chromium.js";
 import { meterUsage, usageOf } from "../tests/browser/support/meter.js";
 import { Server } from "../tests/browser/support/server.js";
-import { LONG, MEDIUM, PAGE, SHORT, WORKLOADS, type Workload } from "../www/workloads.js";
+import { LONG, MEDIUM, PAGE, SHORT, WORKLOADS } from "../www/workloads.js";
+import type { Workload } from "./book.js";
 import type { Contestant } from "./page/page.js";
 import type { Architecture } from "./page/peer.js";
 import { Table } from "./report.js";
@@ -51,8 +52,7 @@ export class BrowserBench {
           const startup = (await this.#start(page, contestant, "cpu")) + (await run(page, SHORT));
           if (SHIPPED.includes(contestant))
             table.add("cached start to first result", contestant, startup);
-          // The browser optimizes WebAssembly only once it has run for a while.
-          for (const workload of [MEDIUM, LONG, MEDIUM]) await run(page, workload);
+          await warmUp(page);
           tabs.set(contestant, page);
         }
         for (const workload of WORKLOADS) {
@@ -68,14 +68,44 @@ export class BrowserBench {
     return table;
   }
 
+  /** With one worker each. The workloads have the same text, so the peer reads it once a round. */
+  async raceAlone(workloads: [Workload, ...Workload[]], rounds: number): Promise<Table> {
+    const table = new Table("Browser CPU, one thread, ms");
+    await this.#inChromium("cpu", async (context) => {
+      await context.addInitScript(claimOneCore);
+      const ours = await this.#warmTab(context, "definienda", "cpu");
+      const peer = await this.#warmTab(context, "onnxruntime-web", "cpu");
+      for (let round = 0; round < rounds; round++) {
+        const theirs = await run(peer, workloads[0]);
+        for (const workload of workloads) {
+          table.add(workload.name, "definienda", await run(ours, workload));
+          table.add(workload.name, "onnxruntime-web", theirs);
+        }
+      }
+    });
+    return table;
+  }
+
+  /** It needs a real GPU. */
+  async raceOnGpu(rounds: number): Promise<Table> {
+    const table = new Table("WebGPU, ms");
+    await this.#inChromium("hardware", async (context) => {
+      for (const contestant of SHIPPED) {
+        const page = await this.#warmTab(context, contestant, "webgpu");
+        for (const workload of Array.from({ length: rounds }, () => WORKLOADS).flat()) {
+          table.add(workload.name, contestant, await run(page, workload));
+        }
+      }
+    });
+    return table;
+  }
+
   /** Each contestant has a browser to itself, and one worker. */
   async weigh(): Promise<Table> {
     const table = new Table("Browser CPU, MB");
     for (const contestant of this.#contestants) {
       await this.#inChromium("cpu", async (context, browser) => {
-        await context.addInitScript(() => {
-          Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
-        });
+        await context.addInitScript(claimOneCore);
         const page = await this.#open(context, { metered: true });
         const emptyTab = await peakResidentBytes(browser);
         await this.#start(page, contestant, "cpu");
@@ -128,10 +158,12 @@ export class BrowserBench {
   }
 
   async #inChromium(
-    device: Device,
+    device: Device | "hardware",
     work: (context: BrowserContext, browser: Browser) => Promise<void>,
   ): Promise<void> {
-    const browser = await launchChromium({ gpu: device === "webgpu" });
+    const browser = await launchChromium({
+      gpu: device === "hardware" ? device : device === "webgpu",
+    });
     await this.#server.start();
     try {
       await work(await browser.newContext(), browser);
@@ -146,6 +178,13 @@ export class BrowserBench {
     if (metered) this.#server.prepend(/worker.*\.js$/, meterUsage);
     const page = await context.newPage();
     await page.goto(this.#server.url("/"));
+    return page;
+  }
+
+  async #warmTab(context: BrowserContext, contestant: Contestant, device: Device): Promise<Page> {
+    const page = await this.#open(context);
+    await this.#start(page, contestant, device);
+    await warmUp(page);
     return page;
   }
 
@@ -164,6 +203,15 @@ export class BrowserBench {
     }
     return total;
   }
+}
+
+function claimOneCore(): void {
+  Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
+}
+
+/** The browser optimizes WebAssembly only once it has run for a while. */
+async function warmUp(page: Page): Promise<void> {
+  for (const workload of [MEDIUM, LONG, MEDIUM]) await run(page, workload);
 }
 
 function run(page: Page, workload: Workload): Promise<number> {

@@ -1,15 +1,19 @@
 // `make bench`: the product beside its peers, in one run. docs/performance.md says what is compared.
 
+import { existsSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { PAGE } from "../www/workloads.js";
+import { readBook } from "./book.js";
 import { BrowserBench } from "./browser.js";
 import { profileNatively, raceNatively, readArchitecture, writeOnnxModels } from "./native.js";
 import { raceTraining } from "./training.js";
 
 const { values, positionals: models } = parseArgs({
-  options: { rounds: { type: "string" }, parts: { type: "string" } },
+  options: { rounds: { type: "string" }, parts: { type: "string" }, book: { type: "string" } },
   allowPositionals: true,
 });
+const { book = "" } = values;
 const rounds = Number(values.rounds);
 if (!(rounds >= 1)) throw new Error("ROUNDS must be at least 1");
 
@@ -28,7 +32,18 @@ for (const model of models) {
   const parts: Record<string, () => Promise<Printable> | Printable> = {
     browser: () => browser.race(rounds),
     memory: () => browser.weigh(),
-    native: () => raceNatively(model, rounds),
+    native: () => raceNatively(model, [PAGE], rounds),
+    book: async () => {
+      if (!isFirst) return "";
+      if (!existsSync(book)) return `There is no book at ${book}. Give one with BOOK=FILE.jsonl.\n`;
+      const workloads = readBook(book, model);
+      const tables = [
+        await browser.raceAlone(workloads, rounds),
+        raceNatively(model, workloads, rounds),
+      ];
+      return tables.join("\n");
+    },
+    gpu: () => browser.raceOnGpu(rounds),
     webgpu: () => (isFirst ? browser.countGpuWork() : ""),
     training: () => (isFirst ? raceTraining(model, architecture, rounds) : ""),
     profile: async () => (isFirst ? `${await browser.profile()}\n${profileNatively(model)}` : ""),

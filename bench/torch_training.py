@@ -11,31 +11,29 @@ import time
 import torch
 from transformers import BertConfig, BertForTokenClassification
 
+STEPS = 3
 
-def time_step(
-    precision: str, config: BertConfig, shape: tuple[int, int], device: str = "cpu", steps: int = 3
-) -> float:
-    model = BertForTokenClassification(config).to(device).train()
+
+def time_step(precision: str, config: BertConfig, shape: tuple[int, int]) -> float:
+    model = BertForTokenClassification(config).train()
     model.bert.embeddings.word_embeddings.requires_grad_(False)
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW(weights, lr=1e-4, fused=True)
-    ids, tags = (torch.randint(end, shape, device=device) for end in [100, config.num_labels])
+    ids, tags = (torch.randint(end, shape) for end in [100, config.num_labels])
 
     def step() -> None:
-        with torch.autocast(device, dtype=torch.bfloat16, enabled=precision == "bf16"):
+        with torch.autocast("cpu", dtype=torch.bfloat16, enabled=precision == "bf16"):
             loss = model(input_ids=ids, labels=tags).loss
         loss.backward()
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        # Waits for a GPU, as a loop that reports its loss does.
-        loss.item()
 
     step()
     started = time.perf_counter()
-    for _ in range(steps):
+    for _ in range(STEPS):
         step()
-    return (time.perf_counter() - started) * 1000 / steps
+    return (time.perf_counter() - started) * 1000 / STEPS
 
 
 if __name__ == "__main__":

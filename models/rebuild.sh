@@ -23,15 +23,16 @@ side() {
   definienda train "models/recipes/$1.toml" --base "$work/$2" --out "$work/$2-$1" --resume --layers "$3" "${options[@]}"
 }
 
-# ship STAGE NAME LAYER LAYER: packs a last stage, fits its scores to whole books, and adds both side heads.
+# ship STAGE NAME LAYER LAYER: packs a last stage, fits its scores to whole books, and adds its side heads.
 ship() {
   pack "$1" 4 "$work/rows.jsonl" "$work/arxiv-half.jsonl"
   definienda calibrate "$work/$1-packed" "$fields/dev.jsonl" --false-alarms 0.07 --out "$work/$2" --overwrite
   side symbols "$2" "$3"
   side explanations "$2-symbols" "$4"
+  side gate "$2-symbols-explanations" 0
   rm -rf "models/$2"
   mkdir "models/$2"
-  cp "$work/$2-symbols-explanations"/{manifest.json,vocab-*,weights-*} "models/$2"
+  cp "$work/$2-symbols-explanations-gate"/{manifest.json,vocab-*,weights-*} "models/$2"
 }
 
 mkdir -p "$work"
@@ -66,6 +67,10 @@ awk 'NR % 14 < 5' "$work/model-written-short.jsonl" >"$work/teacher-short.jsonl"
 awk '!/"emphasis": /' "$work/rows.jsonl" >"$work/rows-plain.jsonl"
 awk '/"emphasis": / && ++count % 3' "$work/rows.jsonl" >"$work/rows-styled.jsonl"
 definienda convert data/arxiv-definitions/train.csv - --to jsonl | awk 'NR % 2' >"$work/arxiv-half.jsonl"
+
+# A gate soon learns emphasis.
+awk '!/"emphasis": / || ++count % 6 == 0' "$work/rows.jsonl" >"$work/rows-gate.jsonl"
+awk 'NR % 3 == 1' "$work/arxiv-half.jsonl" >"$work/arxiv-sixth.jsonl"
 
 train teacher
 pack teacher 8

@@ -14,6 +14,8 @@
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 #![deny(unsafe_code)]
 
+#[cfg(feature = "cli")]
+mod bench;
 mod bundle;
 #[cfg(feature = "train")]
 mod calibrate;

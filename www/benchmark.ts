@@ -83,7 +83,7 @@ async function medianTime(model: Model, { texts }: Workload, signal: AbortSignal
   const deadline = performance.now() + BUDGET_MS;
   while (times.length < MAX_RUNS && performance.now() < deadline) {
     const started = performance.now();
-    await model.tag(texts, { signal });
+    await model.tag(texts, { signal, gate: false });
     times.push(performance.now() - started);
   }
   return median(times);

@@ -1,14 +1,21 @@
 import type * as Onnx from "onnxruntime-web";
 import { servePeer } from "./peer.js";
 
-/** The smallest build for each device. On WebGPU, onnxruntime has no use for int8 weights. */
+/** The smallest build for each device. */
 const SETTINGS = {
-  cpu: { script: "/onnxruntime/ort.wasm.min.mjs", provider: "wasm", model: "/int8.onnx" },
-  webgpu: { script: "/onnxruntime/ort.jspi.min.mjs", provider: "webgpu", model: "/f32.onnx" },
+  cpu: { script: "/onnxruntime/ort.wasm.min.mjs", provider: "wasm" },
+  webgpu: { script: "/onnxruntime/ort.jspi.min.mjs", provider: "webgpu" },
 };
 
+/** What onnxruntime is quickest with on WebGPU: 4-bit weights, and f16 if the adapter has it. */
+async function modelForGpu(): Promise<string> {
+  const adapter = await navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
+  return adapter?.features.has("shader-f16") ? "/q4-f16.onnx" : "/q4-f32.onnx";
+}
+
 servePeer(async ({ device }) => {
-  const { script, provider, model } = SETTINGS[device];
+  const { script, provider } = SETTINGS[device];
+  const model = device === "cpu" ? "/int8.onnx" : await modelForGpu();
   const [{ env, InferenceSession, Tensor }, bytes] = await Promise.all([
     import(script) as Promise<typeof Onnx>,
     fetchCached(model),

@@ -1,7 +1,7 @@
 // Runs one contestant in a tab. Times are taken here, so they include the trip to the worker.
 
 import { load } from "definienda";
-import type { Workload } from "../../www/workloads.js";
+import type { Workload } from "../book.js";
 import type { PeerReply, PeerRequest, Setup } from "./peer.js";
 
 export type Contestant = keyof typeof STARTERS;
@@ -15,8 +15,8 @@ const STARTERS = {
 
 async function startProduct({ device }: Setup): Promise<Run> {
   const model = await load({ model: "/model/", device });
-  return async ({ texts }) => {
-    await model.tag(texts);
+  return async ({ texts, emphasis, gate = false }) => {
+    await model.tag(texts, { emphasis, gate });
     if (model.device !== device) throw new Error(`the model left ${device}`);
   };
 }

@@ -8,7 +8,7 @@ import { locateManifest } from "./manifest.js";
 import { packaged } from "./packaged.js";
 import { checkPassages, checkText, cut, type Part, type Passage, reassemble } from "./passages.js";
 import { MAX_WORKERS, Pool } from "./pool.js";
-import { type GlossaryModel, settingsOf, type Tag } from "./prose.js";
+import { type GlossaryModel, settingsOf } from "./prose.js";
 import type { Found, ModelInfo, ModelSource } from "./protocol.js";
 import { Runner } from "./runner.js";
 import type {
@@ -90,16 +90,17 @@ class WorkerModel implements GlossaryModel {
   tag(texts: readonly string[], options?: TagOptions): Promise<Span[][]>;
   async tag(
     input: unknown,
-    { minScore, signal, emphasis, from }: TagOptions & { emphasis?: unknown; from?: unknown } = {},
+    options: TagOptions & { emphasis?: unknown; from?: unknown } = {},
   ): Promise<Span[] | Span[][]> {
+    const { minScore, gate, signal, emphasis, from } = options;
     const isBatch = Array.isArray(input);
     checkMinScore(minScore);
     const passages = isBatch ? checkPassages(input, emphasis) : checkPassages([input], [emphasis]);
     let results: Span[][] = [];
     if ((from ?? "text") === "text") {
-      results = await this.#tagTexts(passages, { minScore, signal });
+      results = await this.#tagTexts(passages, { minScore, signal, gate: this.#isGated(options) });
     } else {
-      const reading = this.#reading({ minScore, signal });
+      const reading = this.#reading({ minScore, gate, signal });
       for (const source of passages) {
         results.push(await unlessAborted(this.#documents.tag(source, from, reading), signal));
       }
@@ -123,18 +124,26 @@ class WorkerModel implements GlossaryModel {
     this.#pool.mostWorkers = isSaving ? 2 : MAX_WORKERS;
   }
 
-  readonly tagForGlossary: Tag = (inputs) => this.#tagTexts(inputs, { minScore: 0 }, true);
+  readonly tagForGlossary = (inputs: Passage[], minScore?: number) =>
+    this.#reading({ minScore }, true).tag(inputs);
+
+  #isGated({ gate, minScore }: TagOptions): boolean {
+    return gate !== false && (minScore ?? 1) >= settingsOf(this.manifest).minScore;
+  }
 
   async #tagTexts(
     passages: Passage[],
-    { minScore, signal }: TagOptions,
+    { minScore, signal, gate: isGated = true }: TagOptions,
     withSides = false,
   ): Promise<Span[][]> {
     const parts = passages.flatMap(this.#cut);
     const send = (runner: Runner, share: readonly Passage[]) => {
       const emphasisJson = JSON.stringify(share.map(({ emphasis }) => emphasis));
       const texts = textsOf(share);
-      return runner.run({ method: "tag", texts, emphasisJson, minScore, withSides }, signal);
+      return runner.run(
+        { method: "tag", texts, emphasisJson, minScore, withSides, isGated },
+        signal,
+      );
     };
     return reassemble(parts, await this.#pool.share(parts, send, signal), passages.length);
   }
@@ -142,10 +151,12 @@ class WorkerModel implements GlossaryModel {
   readonly #cut = (passage: Passage, index: number): Part[] =>
     this.#readsByParagraph ? cut(passage, index) : [{ ...passage, index, offset: 0 }];
 
-  #reading({ minScore, signal, onProgress }: GlossaryOptions, withSides = false): Reading {
+  #reading(options: GlossaryOptions, withSides = false): Reading {
+    const { minScore, signal, onProgress } = options;
+    const gate = this.#isGated(options);
     return {
       settings: settingsOf(this.manifest, minScore),
-      tag: (inputs) => this.#tagTexts(inputs, { minScore: 0, signal }, withSides),
+      tag: (inputs) => this.#tagTexts(inputs, { minScore: 0, signal, gate }, withSides),
       cut: this.#cut,
       onProgress,
     };

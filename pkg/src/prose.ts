@@ -37,8 +37,11 @@ export type Tag = (inputs: Input[]) => Promise<Span[][]>;
 
 /** What `load` gives, with the parts that only the widget and the reader use. */
 export interface GlossaryModel extends Model {
-  /** Also gives the spans of the side heads, from which Rust makes symbols. */
-  readonly tagForGlossary: Tag;
+  /**
+   * Also gives the spans of the side heads, from which Rust makes symbols.
+   * A `minScore` below the model's own only turns its gate off.
+   */
+  readonly tagForGlossary: (inputs: Input[], minScore?: number) => ReturnType<Tag>;
   readonly manifest: Uint8Array;
   /** Starts fewer workers, each of which has a copy of the model. */
   saveMemory(isSaving: boolean): void;

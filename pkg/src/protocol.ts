@@ -62,7 +62,9 @@ interface TagRequest {
   emphasisJson: string;
   minScore?: number;
   /** Whether each text's spans are followed by those of the side heads, which only Rust reads. */
-  withSides?: boolean;
+  withSides: boolean;
+  /** Whether the model's gate may skip text. */
+  isGated: boolean;
 }
 
 /** What each other method that takes many texts finds in one. */

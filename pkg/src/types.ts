@@ -61,6 +61,11 @@ export interface LoadOptions {
 export interface TagOptions {
   /** Leaves out what scores less, from 0 to 1. By default, the model's own thresholds apply. */
   minScore?: number;
+  /**
+   * `false` has the whole model read all text. Otherwise its gate skips what is most unlikely to
+   * define anything, unless `minScore` is below the model's own.
+   */
+  gate?: boolean;
   signal?: AbortSignal;
 }
 

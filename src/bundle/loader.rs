@@ -34,12 +34,17 @@ impl Loader {
 
     /// Takes one of [`Self::files`]. After an error, the same file can be tried again.
     pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.add_hashed(name, bytes, &sha256(bytes))
+    }
+
+    /// The same with the SHA-256 of the bytes, which a browser works out ten times as fast as WebAssembly.
+    pub fn add_hashed(&mut self, name: &str, bytes: &[u8], hash: &str) -> Result<()> {
         let index = self
             .files()
             .iter()
             .position(|file| file.name == name)
             .ok_or_else(|| Error::model("the manifest lists no such file"))?;
-        verify(&self.files()[index], bytes)?;
+        verify(&self.files()[index], bytes, hash)?;
         if index == 0 {
             self.vocabulary = Some(str::from_utf8(bytes).map_err(Error::model)?.to_owned());
         } else {
@@ -90,10 +95,10 @@ pub fn sha256(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-fn verify(file: &FileEntry, bytes: &[u8]) -> Result<()> {
+fn verify(file: &FileEntry, bytes: &[u8], hash: &str) -> Result<()> {
     let (size, listed) = (bytes.len(), file.bytes);
     let fault = match size {
-        _ if size == listed && sha256(bytes) == file.sha256 => return Ok(()),
+        _ if size == listed && hash == file.sha256 => return Ok(()),
         _ if bytes.trim_ascii_start().get(..2).is_some_and(|start| start == b"<!" || start == b"<h") => {
             "this is an HTML page, so the model's file is probably missing".into()
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use definienda_prose::labels::TERM;
 use serde::{Deserialize, Serialize};
 
+use super::gate::Gate;
 use super::{Calibration, Pairing};
 use crate::document::check_label;
 use crate::error::{Error, Result};
@@ -101,6 +102,9 @@ pub struct Spec {
     pub encoder: Config,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub side_heads: BTreeMap<Side, SideConfig>,
+    /// Without these, the side head of this name skips nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gate: Option<Gate>,
     /// Of the large matrices: 32, 8 or 4.
     pub bits: u8,
     /// Whether it was trained on from 4 bits. Its weights then lie so near their old values that plain rounding restores those.
@@ -185,6 +189,17 @@ impl Spec {
         self.task == Task::Tag && self.labels == [TERM]
     }
 
+    /// See [`Calibration::span_bias`].
+    pub fn span_bias(&self) -> f32 {
+        self.calibration.map_or(0.0, |calibration| calibration.span_bias)
+    }
+
+    /// The score of a span that has this probability.
+    pub fn calibrated(&self, probability: f32, has_typography: bool) -> f32 {
+        let calibration = self.emphasis_calibration.filter(|_| has_typography).or(self.calibration);
+        calibration.map_or(probability, |calibration| calibration.apply(probability))
+    }
+
     pub fn expect(&self, task: Task) -> Result<()> {
         if self.task == task {
             return Ok(());
@@ -219,7 +234,10 @@ impl Spec {
         if !self.side_heads.is_empty() && !may_have_sides {
             return Err(Error::model("a side head needs a BERT tagger with a CRF, whose one label is TERM"));
         }
-        self.side_heads.values().try_for_each(|side| side.check(&self.encoder))?;
+        self.side_heads.iter().try_for_each(|(&side, config)| config.check(side, &self.encoder))?;
+        if self.gate.is_some() && !self.side_heads.contains_key(&Side::Gate) {
+            return Err(Error::model("there are thresholds for a gate, but no side head of that name"));
+        }
         self.labels.iter().try_for_each(|label| check_label(label).map_err(Error::model))?;
         if !self.thresholds.values().chain([&self.min_score]).all(|score| (0.0..=1.0).contains(score)) {
             return Err(Error::model("min_score must be from 0 to 1, and so must each threshold"));

@@ -3,6 +3,7 @@
 mod calibration;
 #[cfg(not(target_family = "wasm"))]
 mod find;
+pub mod gate;
 #[cfg(feature = "hub")]
 mod hub;
 #[cfg(not(target_family = "wasm"))]
@@ -67,8 +68,18 @@ impl Bundle {
     /// They are of no use on any other encoder than their own.
     #[cfg(feature = "train")]
     pub fn drop_side_heads(&mut self) {
+        self.drop_gate();
         self.spec.side_heads.clear();
         self.weights.retain(|name, _| !name.starts_with(crate::model::SIDE_PREFIX));
+    }
+
+    /// It fits only the answers that it has learnt. Tells whether there was one.
+    #[cfg(feature = "train")]
+    pub fn drop_gate(&mut self) -> bool {
+        let (gate, prefix) = (crate::model::Side::Gate, crate::model::Side::Gate.part(""));
+        self.weights.retain(|name, _| !name.starts_with(&prefix));
+        self.spec.gate = None;
+        self.spec.side_heads.remove(&gate).is_some()
     }
 }
 

@@ -8,7 +8,7 @@ use super::manifest::{FileEntry, Format, MANIFEST, Manifest};
 use super::{Bundle, shard};
 use crate::error::{Error, Result};
 use crate::files::{self, Output, peek};
-use crate::model::SIDE_PREFIX;
+use crate::model::{SIDE_PREFIX, Side};
 use crate::text::TokenizerKind;
 
 /// A file's name is a stem, the start of its hash and an extension.
@@ -38,9 +38,11 @@ impl Bundle {
         };
         let is_list = self.spec.tokenizer.kind == TokenizerKind::WordPiece;
         store(if is_list { VOCABULARY } else { TOKENIZER }, self.vocabulary.as_bytes())?;
-        // A new side head leaves the tagger's own files as they are, and so in a visitor's cache.
+        // A new side head or gate leaves the tagger's own files as they are, and so in a visitor's cache.
         let (sides, own): (Vec<_>, _) = self.weights.iter().partition(|(name, _)| name.starts_with(SIDE_PREFIX));
-        for weights in [own, sides].into_iter().filter(|weights| !weights.is_empty()) {
+        let (gate, sides): (Vec<_>, _) =
+            sides.into_iter().partition(|(name, _)| name.starts_with(&Side::Gate.part("")));
+        for weights in [own, sides, gate].into_iter().filter(|weights| !weights.is_empty()) {
             shard::write(weights, |bytes| store(SHARD, bytes))?;
         }
 

@@ -4,6 +4,7 @@ use super::{CorpusArguments, DeviceArgument, OutArguments, print, tell};
 use crate::bundle::{Bundle, Task};
 use crate::calibrate::{self, Band, Cut};
 use crate::corpus;
+use crate::engine::record_probe;
 use crate::error::{Error, ErrorKind, Result};
 use crate::report::{Cell, Table};
 
@@ -43,6 +44,12 @@ pub fn run(Arguments { model, data, marked_share, false_alarms, out, corpus, dev
     let gold = data.iter().map(|path| corpus::read_labelled(path, &options)).collect::<Result<Vec<_>>>()?.concat();
     let mut bundle = Bundle::find(&model)?;
     bundle.spec.expect(Task::Tag).map_err(|error| error.at(model.display()))?;
+    if bundle.drop_gate() {
+        bundle.probe = Some(record_probe(&bundle)?);
+        tell(
+            "the model's gate was fitted to its old scores, so it is left out; `train --side-head gate` fits a new one",
+        );
+    }
     let device = device.device.find()?;
     let trial =
         device.guard(|| calibrate::fit(&mut bundle, &gold, settings, &device)).map_err(|error| match error.kind() {

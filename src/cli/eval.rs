@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::{CorpusArguments, MinScoreArgument, VoterArguments, inputs, print, tell};
+use super::{CorpusArguments, SearchArguments, VoterArguments, inputs, print, tell};
 use crate::bundle::Task;
 use crate::error::{Error, Result};
 use crate::evaluate::{self, Row, Scores};
@@ -17,7 +17,7 @@ pub struct Arguments {
     /// The corpus with the right answers
     data: PathBuf,
     /// Score this file instead of a model. Rows pair up by `id`, or else by order
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["models", "min_score"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["models", "min_score", "no_gate"])]
     predictions: Option<PathBuf>,
     /// What the predictions are [default: tag]
     #[arg(long, requires = "predictions")]
@@ -43,20 +43,20 @@ pub struct Arguments {
     #[arg(long)]
     overwrite: bool,
     #[command(flatten)]
-    min_score: MinScoreArgument,
+    search: SearchArguments,
     #[command(flatten)]
     models: VoterArguments,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { data, predictions, task, tagger, classifier, corpus, json, min_score, models, .. } = arguments;
+    let Arguments { data, predictions, task, tagger, classifier, corpus, json, search, models, .. } = arguments;
     let all_models = models.models.iter().chain(&tagger).chain(&classifier);
     let mut guard = inputs::guard(predictions.iter().chain([&data]), all_models, arguments.overwrite);
     let csv = arguments.csv.map(|path| table_file(&mut guard, &path, &report::SCORE_COLUMNS.join(","))).transpose()?;
     let errors_header = format!("id,{},", Kind::ALL.map(Kind::name).join(","));
     let errors = arguments.errors.map(|path| table_file(&mut guard, &path, &errors_header)).transpose()?;
     let implied = tagger.as_ref().map(|_| Task::Relate).or(classifier.as_ref().map(|_| Task::Keyphrases));
-    let voters = if predictions.is_some() { Vec::new() } else { models.load(implied, min_score)? };
+    let voters = if predictions.is_some() { Vec::new() } else { models.load(implied, search)? };
     let spec = voters.first().map(|model| &model.predictor.spec);
     let task = spec.map(|spec| spec.task).or(task).unwrap_or(Task::Tag);
     if errors.is_some() && task != Task::Tag {

@@ -1,7 +1,7 @@
 use definienda_prose::export;
 
 use super::texts::TextArguments;
-use super::{MinScoreArgument, ModelArguments, output, print};
+use super::{ModelArguments, SearchArguments, output, print};
 use crate::bundle::Task;
 use crate::corpus::Passage;
 use crate::corpus::write::glossary;
@@ -17,7 +17,7 @@ pub struct Arguments {
     #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
     #[command(flatten)]
-    min_score: MinScoreArgument,
+    search: SearchArguments,
     #[command(flatten)]
     model: ModelArguments,
 }
@@ -38,8 +38,8 @@ enum Format {
     Latex,
 }
 
-pub fn run(Arguments { input, format, min_score, model }: Arguments) -> Result<()> {
-    let model = model.device.load_for(Task::Tag, &model.model, min_score)?;
+pub fn run(Arguments { input, format, search, model }: Arguments) -> Result<()> {
+    let model = model.device.load_for(Task::Tag, &model.model, search)?;
     let merged = match format {
         Format::Jsonl => None,
         Format::Text => Some(export::Format::Text),

@@ -1,5 +1,6 @@
 //! The command line: arguments and printing, nothing else. See docs/cli.md.
 
+mod bench;
 mod calibrate;
 mod classify;
 mod convert;
@@ -56,6 +57,7 @@ enum Command {
     Harvest(harvest::Arguments),
     Site(site::Arguments),
     Info(info::Arguments),
+    Bench(bench::Arguments),
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  source <(definienda completions bash)")]
     Completions {
@@ -93,6 +95,21 @@ struct MinScoreArgument {
     /// Leave out what scores less than P [default: the model's own threshold]
     #[arg(long, value_name = "P")]
     min_score: Option<f32>,
+}
+
+#[derive(Args, Clone, Copy)]
+struct SearchArguments {
+    #[command(flatten)]
+    min_score: MinScoreArgument,
+    /// Read all text with the whole model: slower, for a few more terms. A lower --min-score does so too
+    #[arg(long)]
+    no_gate: bool,
+}
+
+impl From<MinScoreArgument> for SearchArguments {
+    fn from(min_score: MinScoreArgument) -> Self {
+        Self { min_score, no_gate: false }
+    }
 }
 
 #[derive(Args)]
@@ -164,6 +181,7 @@ pub fn main() -> ExitCode {
         Command::Harvest(arguments) => harvest::run(arguments),
         Command::Site(arguments) => site::run(arguments),
         Command::Info(arguments) => info::run(arguments),
+        Command::Bench(arguments) => bench::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "definienda", &mut script);
@@ -176,16 +194,17 @@ pub fn main() -> ExitCode {
 }
 
 impl DeviceArgument {
-    fn load(&self, path: &Path, MinScoreArgument { min_score }: MinScoreArgument) -> Result<Model> {
-        let model = Model::load(path, Options { device: self.device, min_score })?;
+    fn load(&self, path: &Path, search: impl Into<SearchArguments>) -> Result<Model> {
+        let SearchArguments { min_score: MinScoreArgument { min_score }, no_gate } = search.into();
+        let model = Model::load(path, Options { device: self.device, min_score, no_gate })?;
         if let Some(warning) = model.warning() {
             tell(&format!("warning: {warning}"));
         }
         Ok(model)
     }
 
-    fn load_for(&self, task: Task, path: &Path, min_score: MinScoreArgument) -> Result<Model> {
-        let model = self.load(path, min_score)?;
+    fn load_for(&self, task: Task, path: &Path, search: impl Into<SearchArguments>) -> Result<Model> {
+        let model = self.load(path, search)?;
         model.predictor.spec.expect(task).map_err(|error| error.at(path.display()))?;
         Ok(model)
     }
@@ -197,10 +216,10 @@ impl DeviceArgument {
 }
 
 impl VoterArguments {
-    fn load(&self, task: Option<Task>, min_score: MinScoreArgument) -> Result<Vec<Model>> {
+    fn load(&self, task: Option<Task>, search: impl Into<SearchArguments> + Copy) -> Result<Vec<Model>> {
         let load = |path: &PathBuf| match task.or((self.models.len() > 1).then_some(Task::Classify)) {
-            Some(task) => self.device.load_for(task, path, min_score),
-            None => self.device.load(path, min_score),
+            Some(task) => self.device.load_for(task, path, search),
+            None => self.device.load(path, search),
         };
         self.models.iter().map(load).collect()
     }

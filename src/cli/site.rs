@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{MinScoreArgument, ModelArguments, inputs, print, tell};
+use super::{ModelArguments, SearchArguments, inputs, print, tell};
 use crate::bundle::Bundle;
 use crate::bundle::Task;
 use crate::error::Result;
@@ -52,7 +52,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
     #[command(flatten)]
-    min_score: MinScoreArgument,
+    search: SearchArguments,
     #[command(flatten)]
     model: ModelArguments,
 }
@@ -69,7 +69,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         terms_only,
         overwrite,
         cache,
-        min_score,
+        search,
         model,
     } = arguments;
     let mut progress = Progress::new();
@@ -92,7 +92,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     review.map(|path| guard.file(&path, is_own, is_own)).transpose()?;
 
     let mut finder =
-        Finder::new(model.device.load_for(Task::Tag, &model.model, min_score)?, &Bundle::find(&model.model)?)?;
+        Finder::new(model.device.load_for(Task::Tag, &model.model, search)?, &Bundle::find(&model.model)?)?;
     if let Some(folder) = cache.or_else(|| Some(dirs::cache_dir()?.join("definienda")))
         && let Err(error) = finder.use_cache(&folder, site.identity(), overwrite)
     {

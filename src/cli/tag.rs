@@ -1,6 +1,6 @@
 use super::output::{self, Writer};
 use super::texts::TextArguments;
-use super::{MinScoreArgument, ModelArguments, print, tell};
+use super::{ModelArguments, SearchArguments, print, tell};
 use crate::bundle::Task;
 use crate::error::Result;
 use crate::evaluate::tagged;
@@ -19,13 +19,13 @@ pub struct Arguments {
     #[arg(long)]
     profile: bool,
     #[command(flatten)]
-    min_score: MinScoreArgument,
+    search: SearchArguments,
     #[command(flatten)]
     model: ModelArguments,
 }
 
-pub fn run(Arguments { input, format, profile, min_score, model }: Arguments) -> Result<()> {
-    let model = model.device.load_for(Task::Tag, &model.model, min_score)?;
+pub fn run(Arguments { input, format, profile, search, model }: Arguments) -> Result<()> {
+    let model = model.device.load_for(Task::Tag, &model.model, search)?;
     let (recording, mut writer) = (profile.then(Recording::start), Writer::new(format));
     input.answer(|passages| {
         tagged(passages, &model.predictor)?.iter().map(|passage| writer.passage(passage)).collect()

@@ -6,6 +6,7 @@ use std::path::Path;
 use definienda_prose::document::{Block, Syntax};
 use definienda_prose::paragraphs::paragraphs;
 use definienda_prose::slices::range_of;
+use definienda_prose::tagging::trust::contrast;
 
 use super::input::{Input, files_in, has_extension, line_counter, place};
 use super::passage::Fields;
@@ -69,7 +70,14 @@ fn blocks(passage: &Passage) -> Result<Vec<Passage>> {
     let (document, mut line_of) = (passage.document()?, line_counter(&passage.text));
     let blocks = document.blocks.iter().filter(|block| block.prose.text.contains(char::is_alphabetic));
     let row = |block: &Block| {
-        Passage::row(&place(&passage.place, line_of(block.start())), block.prose.text.trim().to_owned(), Fields::new())
+        let (text, whole) = (block.prose.text.trim(), &block.prose.text);
+        let own = |at: usize| at.saturating_sub(range_of(text, whole).start).min(text.len());
+        let emphasis = contrast(whole, &block.emphasis)
+            .map(|ranges| ranges.iter().map(|range| own(range.start)..own(range.end)).collect());
+        Passage {
+            emphasis,
+            ..Passage::row(&place(&passage.place, line_of(block.start())), text.to_owned(), Fields::new())
+        }
     };
     Ok(blocks.map(row).collect())
 }
@@ -112,5 +120,6 @@ mod tests {
         assert!(passages.len() > 3 && passages[0].place.ends_with("applications.md, line 1"));
         let passages = read_raw("tests/fixtures/graphs.tex".as_ref(), &Options::default()).unwrap();
         assert_eq!(passages[2].text, "The number of edges at a vertex is its degree.");
+        assert_eq!(passages[2].emphasis.as_ref().unwrap().first(), Some(&(39..45)));
     }
 }

@@ -9,6 +9,10 @@ mod moments;
 pub mod native;
 mod probe;
 pub mod softmax;
+#[cfg(any(feature = "wgpu", feature = "cuda", feature = "cli"))]
+pub mod trial;
+#[cfg(any(feature = "wgpu", feature = "cuda"))]
+pub mod tuning;
 
 use std::collections::BTreeMap;
 use std::pin::Pin;
@@ -32,11 +36,22 @@ pub trait Engine: Send + Sync {
     fn emissions(&self, batch: &Batch) -> Pending<'_, Matrix>;
 
     /// For `span_bias`, see [`crate::kernels::crf::Chain::decode`].
-    fn decode(&self, batch: &Batch, span_bias: f32, with_sides: bool) -> Pending<'_, Pass>;
+    fn decode(&self, batch: &Batch, span_bias: f32, wanted: Wanted) -> Pending<'_, Pass>;
+
+    /// A row for each word: the gate's score for a term, and for a symbol. The model must have a gate.
+    fn gate(&self, batch: &Batch) -> Pending<'_, Matrix>;
 
     /// A row for each word: its state after a layer, counted from 1.
     #[cfg(feature = "train")]
     fn states(&self, batch: &Batch, layer: usize) -> Pending<'_, Matrix>;
+}
+
+/// What a pass reads back from the device. Each gives all that the one before it does.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Wanted {
+    Tags,
+    Sides,
+    Emissions,
 }
 
 /// What one pass through a tagger gives for each word.
@@ -44,8 +59,10 @@ pub trait Engine: Send + Sync {
 pub struct Pass {
     /// The likeliest tags.
     pub words: Vec<Decoded>,
-    /// The scores of each side head, in the order of the model's.
+    /// The scores of each side head but the gate, in the order of the model's.
     pub sides: Vec<Matrix>,
+    /// The scores that the tags come from.
+    pub emissions: Vec<f32>,
 }
 
 /// Moves a model to a device. If the bundle has a probe, the device must get it right.
@@ -59,12 +76,24 @@ pub async fn load(bundle: Bundle, device: &ResolvedDevice) -> Result<Box<dyn Eng
         (Subject::Word, Head::Crf, Some(Stored::Float(transitions))) => Some(transitions.clone()),
         _ => None,
     };
-    let engine = with_backend!(device, |B, device| network::<B>(&bundle.spec, subject, bundle.weights, device));
+    let engine = with_backend!(device, |B, own| {
+        let variant = variant::<B>(&bundle.spec, device, own).await?;
+        network::<B>(&bundle.spec, subject, bundle.weights, variant, own)
+    });
     let engine = if transitions.is_some() { engine } else { Box::new(softmax::Softmax(engine)) };
     if let Some(probe) = &bundle.probe {
-        probe::check(engine.as_ref(), probe, subject, transitions.as_ref()).await?;
+        probe::check(engine.as_ref(), probe, &bundle.spec, transitions.as_ref()).await?;
     }
     Ok(engine)
+}
+
+/// How a device is to multiply a model's packed weights.
+pub async fn variant<B: Inference>(_spec: &Spec, _found: &ResolvedDevice, device: &B::Device) -> Result<B::Variant> {
+    #[cfg(any(feature = "wgpu", feature = "cuda"))]
+    if !_found.is_cpu() && _spec.bits < 32 {
+        return tuning::choose::<B>(_spec.encoder.hidden_size, _found, device).await;
+    }
+    Ok(B::variants(device)[0])
 }
 
 /// Each matrix is freed as soon as the device has it.
@@ -72,13 +101,15 @@ fn network<B: Inference>(
     spec: &Spec,
     subject: Subject,
     weights: BTreeMap<String, Stored>,
+    variant: B::Variant,
     device: &B::Device,
 ) -> Box<dyn Engine> {
     let kinds = spec.parameters_by_name();
     let parameters = weights.into_iter().map(|(name, stored)| match stored {
         Stored::Float(matrix) => (name, Weight::Float(matrix.into_tensor(device))),
         Stored::Packed(matrix) => {
-            let purpose = if kinds[&name].stage == Stage::Embeddings { Purpose::Table } else { Purpose::Product };
+            let purpose =
+                if kinds[&name].stage == Stage::Embeddings { Purpose::Table } else { Purpose::Product(variant) };
             (name, Weight::Packed(B::load_packed(matrix, purpose, device)))
         }
     });
@@ -91,21 +122,29 @@ impl<B: Inference> Engine for Network<B> {
         Box::pin(Matrix::read(self.emissions(batch, None)))
     }
 
-    fn decode(&self, batch: &Batch, span_bias: f32, with_sides: bool) -> Pending<'_, Pass> {
-        let (decoded, scores) = self.decode(batch, span_bias, with_sides);
-        Box::pin(async {
+    fn decode(&self, batch: &Batch, span_bias: f32, wanted: Wanted) -> Pending<'_, Pass> {
+        let words = self.words(batch);
+        let (emissions, scores) = self.scores(batch, &words, wanted >= Wanted::Sides);
+        let decoded = self.decode(emissions.clone(), &words, span_bias);
+        Box::pin(async move {
             let decoded = Matrix::read(decoded).await?;
             let words = decoded.rows().map(|word| Decoded { tag: word[0] as usize, score: word[1] }).collect();
             let mut sides = Vec::new();
             for scores in scores {
                 sides.push(Matrix::read(scores).await?);
             }
-            Ok(Pass { words, sides })
+            let emissions =
+                if wanted == Wanted::Emissions { Matrix::read(emissions).await?.values } else { Vec::new() };
+            Ok(Pass { words, sides, emissions })
         })
+    }
+
+    fn gate(&self, batch: &Batch) -> Pending<'_, Matrix> {
+        Box::pin(Matrix::read(self.gate(batch)))
     }
 
     #[cfg(feature = "train")]
     fn states(&self, batch: &Batch, layer: usize) -> Pending<'_, Matrix> {
-        Box::pin(Matrix::read(self.states(batch, None, &[layer]).1.remove(0)))
+        Box::pin(Matrix::read(self.states_after(layer, batch)))
     }
 }

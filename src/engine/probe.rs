@@ -1,11 +1,11 @@
 //! A device is checked, not trusted: some drivers give wrong numbers and no error.
 
-use super::{Engine, Pass};
-use crate::bundle::Probe;
+use super::{Engine, Pass, Wanted};
+use crate::bundle::{Probe, Spec};
 use crate::error::{Error, Result};
 use crate::kernels::Matrix;
 use crate::kernels::crf::Chain;
-use crate::model::{Batch, Subject};
+use crate::model::{Batch, Side};
 
 /// Enough to open spans in any text, so that their scores are checked too.
 const SPAN_BIAS: f32 = 30.0;
@@ -21,13 +21,9 @@ pub fn record_probe(bundle: &crate::bundle::Bundle) -> Result<Probe> {
         crate::bundle::Bundle { probe: None, ..bundle.clone() },
         &super::ResolvedDevice::Cpu,
     ))?;
-    let subject = bundle.spec.subject().expect("a model without one did not load");
-    let batch = every_token(&ids, subject);
-    let emissions = pollster::block_on(engine.emissions(&batch))?.values;
-    let side_emissions = match bundle.spec.side_heads.is_empty() {
-        true => Vec::new(),
-        false => side_scores(&pollster::block_on(engine.decode(&batch, 0.0, true))?),
-    };
+    let Pass { emissions, sides, .. } =
+        pollster::block_on(run(engine.as_ref(), &ids, &bundle.spec, !bundle.spec.side_heads.is_empty()))?;
+    let side_emissions = side_scores(&sides);
     if !emissions.iter().chain(&side_emissions).all(|score| score.is_finite()) {
         return Err(Error::model("the model's scores are not numbers"));
     }
@@ -37,10 +33,8 @@ pub fn record_probe(bundle: &crate::bundle::Bundle) -> Result<Probe> {
 
 /// This runs every kernel, so it also compiles all the shaders that the model will need.
 /// `transitions` are those of a CRF that the device decodes.
-pub async fn check(engine: &dyn Engine, probe: &Probe, subject: Subject, transitions: Option<&Matrix>) -> Result<()> {
-    let batch = every_token(&probe.ids, subject);
-    let emissions = engine.emissions(&batch).await?.values;
-    let pass = if transitions.is_some() { engine.decode(&batch, SPAN_BIAS, true).await? } else { Pass::default() };
+pub async fn check(engine: &dyn Engine, probe: &Probe, spec: &Spec, transitions: Option<&Matrix>) -> Result<()> {
+    let Pass { words, sides, emissions } = run(engine, &probe.ids, spec, transitions.is_some()).await?;
     let chain = transitions.map(|transitions| Chain {
         emissions: &emissions,
         transitions: &transitions.values,
@@ -51,9 +45,8 @@ pub async fn check(engine: &dyn Engine, probe: &Probe, subject: Subject, transit
     let is_near = |found: &[f32], known: &[f32]| {
         found.iter().zip(known).all(|(found, known)| (found - known).abs() <= probe.tolerance)
     };
-    let encodes = is_near(&emissions, &probe.emissions) && is_near(&side_scores(&pass), &probe.side_emissions);
-    let decodes = pass
-        .words
+    let encodes = is_near(&emissions, &probe.emissions) && is_near(&side_scores(&sides), &probe.side_emissions);
+    let decodes = words
         .iter()
         .zip(on_host)
         .all(|(found, known)| found.tag == known.tag && (found.score - known.score).abs() < 0.01);
@@ -64,11 +57,25 @@ pub async fn check(engine: &dyn Engine, probe: &Probe, subject: Subject, transit
     }
 }
 
-fn side_scores(pass: &Pass) -> Vec<f32> {
-    pass.sides.iter().flat_map(|scores| &scores.values).copied().collect()
+/// One pass, and the gate's scores after those of the other side heads.
+async fn run(engine: &dyn Engine, ids: &[u32], spec: &Spec, decodes: bool) -> Result<Pass> {
+    let batch = every_token(ids, spec);
+    if !decodes {
+        return Ok(Pass { emissions: engine.emissions(&batch).await?.values, ..Pass::default() });
+    }
+    let mut pass = engine.decode(&batch, SPAN_BIAS, Wanted::Emissions).await?;
+    if spec.side_heads.contains_key(&Side::Gate) {
+        pass.sides.push(engine.gate(&batch).await?);
+    }
+    Ok(pass)
 }
 
-fn every_token(ids: &[u32], subject: Subject) -> Batch {
+fn side_scores(sides: &[Matrix]) -> Vec<f32> {
+    sides.iter().flat_map(|scores| &scores.values).copied().collect()
+}
+
+fn every_token(ids: &[u32], spec: &Spec) -> Batch {
+    let subject = spec.subject().expect("a model without one does not load");
     let states = ids.len() - ids.len() % subject.states();
     let mut batch = Batch { types: vec![0; states], ..Batch::default() };
     batch.push(ids, &Vec::from_iter(0..states));

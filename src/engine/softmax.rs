@@ -1,6 +1,6 @@
 //! The head that tags each word by itself. With no sums over paths, the host does its decoding.
 
-use super::{Engine, Pass, Pending};
+use super::{Engine, Pass, Pending, Wanted};
 use crate::kernels::Matrix;
 use crate::kernels::crf::{Decoded, OUTSIDE, beginning, begun_label, continuing, is_legal};
 use crate::model::Batch;
@@ -13,14 +13,18 @@ impl Engine for Softmax {
         self.0.emissions(batch)
     }
 
-    fn decode(&self, batch: &Batch, span_bias: f32, _: bool) -> Pending<'_, Pass> {
+    fn decode(&self, batch: &Batch, span_bias: f32, _: Wanted) -> Pending<'_, Pass> {
         let (emissions, word_counts) = (self.emissions(batch), batch.word_counts.clone());
         Box::pin(async move {
             let emissions = emissions.await?;
             let mut words = emissions.rows();
             let sequences = word_counts.iter().map(|&count| Vec::from_iter(words.by_ref().take(count)));
-            Ok(Pass { words: sequences.flat_map(|words| decode(&words, span_bias)).collect(), sides: Vec::new() })
+            Ok(Pass { words: sequences.flat_map(|words| decode(&words, span_bias)).collect(), ..Pass::default() })
         })
+    }
+
+    fn gate(&self, batch: &Batch) -> Pending<'_, Matrix> {
+        self.0.gate(batch)
     }
 
     #[cfg(feature = "train")]

@@ -4,7 +4,7 @@ use definienda_prose::document::Document;
 use definienda_prose::glossary::{self, Entry};
 use definienda_prose::tagging::{self, Tagger};
 
-use super::Predictor;
+use super::{Predictor, Search};
 use crate::document::Span;
 use crate::error::{Error, Result};
 use crate::text::Text;
@@ -71,7 +71,8 @@ impl Tagger for AsTagger<'_> {
     async fn tag(&mut self, texts: &[Text<'_>], min_score: f32) -> Result<Vec<Vec<tagging::Span>>> {
         let span =
             |Span { start, end, term, label, score, .. }| tagging::Span { range: start..end, term, label, score };
-        let found = self.model.tag_with(texts, Some(min_score), self.with_sides).await?;
+        let found =
+            self.model.tag_with(texts, Search { with_sides: self.with_sides, ..Search::at(Some(min_score)) }).await?;
         Ok(found.into_iter().map(|spans| spans.into_iter().map(span).collect()).collect())
     }
 }

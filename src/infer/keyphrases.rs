@@ -15,8 +15,7 @@ impl Predictor {
     /// Without `min_score`, the model's own applies.
     pub async fn keyphrases(&self, texts: &[impl AsRef<str>], min_score: Option<f32>) -> Result<Vec<Vec<Keyphrase>>> {
         self.spec.expect(Task::Keyphrases)?;
-        let passages =
-            self.find(&super::plain(texts), SPAN_BIAS, min_score.unwrap_or(self.spec.min_score), false).await?;
+        let passages = self.find(&super::plain(texts), SPAN_BIAS, super::Search::at(min_score)).await?;
         Ok(passages
             .into_iter()
             .map(|tagged| rank(tagged.spans.into_iter().map(|span| Keyphrase { text: span.text, score: span.score })))

@@ -22,6 +22,9 @@ pub struct Options {
     pub device: Device,
     /// What scores less is left out. By default, the model's own thresholds apply.
     pub min_score: Option<f32>,
+    /// Read all text with the whole model. Otherwise its gate skips what is most unlikely to define anything, unless
+    /// `min_score` is below the model's own.
+    pub no_gate: bool,
 }
 
 /// A model on a device. It can be shared between threads.
@@ -39,8 +42,11 @@ impl Model {
         let device = options.device.find()?;
         let load = |device| {
             let mut bundle = Bundle::find(model)?;
+            let spec = &mut bundle.spec;
+            if options.no_gate || min_score.is_some_and(|score| score < spec.min_score) {
+                spec.gate = None;
+            }
             if let Some(min_score) = min_score {
-                let spec = &mut bundle.spec;
                 (spec.min_score, spec.thresholds, spec.at_least_one) = (min_score, Default::default(), false);
             }
             load_on(bundle, device).map_err(|error| error.at(model.display()))

@@ -2,6 +2,7 @@
 
 #[cfg(not(target_family = "wasm"))]
 pub mod documents;
+mod gate;
 pub mod keyphrases;
 pub mod labels;
 #[cfg(not(target_family = "wasm"))]
@@ -18,11 +19,11 @@ use rayon::prelude::*;
 use crate::bundle::{Bundle, Spec, Stored, Task};
 use crate::document::Span;
 use crate::engine::device::ResolvedDevice;
-use crate::engine::{self, Engine, Pending};
+use crate::engine::{self, Engine, Pending, Wanted};
 use crate::error::Result;
 use crate::kernels::Matrix;
 use crate::model::{Batch, Side};
-use crate::text::{Reader, Reading, Text};
+use crate::text::{Reader, Reading, Text, Window};
 #[cfg(not(target_family = "wasm"))]
 pub use library::{Model, Options};
 use sides::Sides;
@@ -50,6 +51,23 @@ pub struct Tagged {
     pub sides: Sides,
 }
 
+/// What to look for in a text.
+#[derive(Clone, Copy)]
+pub struct Search {
+    /// Without it, the model's own applies.
+    pub min_score: Option<f32>,
+    /// Also what the side heads find, which a glossary needs.
+    pub with_sides: bool,
+    /// Whether the model's gate, if it has one, may skip text.
+    pub is_gated: bool,
+}
+
+impl Search {
+    pub fn at(min_score: Option<f32>) -> Self {
+        Self { min_score, with_sides: false, is_gated: true }
+    }
+}
+
 impl Predictor {
     pub async fn load(bundle: Bundle, device: &ResolvedDevice) -> Result<Self> {
         Ok(Self {
@@ -71,22 +89,21 @@ impl Predictor {
 
     /// The same, with the author's emphasis for a model that reads it.
     pub async fn tag_texts(&self, texts: &[Text<'_>], min_score: Option<f32>) -> Result<Vec<Vec<Span>>> {
-        self.tag_with(texts, min_score, false).await
+        self.tag_with(texts, Search::at(min_score)).await
     }
 
-    /// The same, and if asked, after each text's spans those of the side heads, which a glossary needs.
-    pub async fn tag_with(&self, texts: &[Text<'_>], min_score: Option<f32>, sides: bool) -> Result<Vec<Vec<Span>>> {
+    /// The same, and if asked, after each text's spans those of the side heads.
+    pub async fn tag_with(&self, texts: &[Text<'_>], search: Search) -> Result<Vec<Vec<Span>>> {
         let all = |(Text { text, .. }, Tagged { reading, spans, sides }): (&Text, _)| {
             let explanations = Vec::from_iter(spans.iter().filter_map(|term| sides.explanation(text, &reading, term)));
             [spans, explanations, sides.symbols(text, &reading)].concat()
         };
-        Ok(texts.iter().zip(self.pass(texts, min_score, sides).await?).map(all).collect())
+        Ok(texts.iter().zip(self.pass(texts, search).await?).map(all).collect())
     }
 
-    pub async fn pass(&self, texts: &[Text<'_>], min_score: Option<f32>, with_sides: bool) -> Result<Vec<Tagged>> {
+    pub async fn pass(&self, texts: &[Text<'_>], search: Search) -> Result<Vec<Tagged>> {
         self.spec.expect(Task::Tag)?;
-        let span_bias = self.spec.calibration.map_or(0.0, |calibration| calibration.span_bias);
-        self.find(texts, span_bias, min_score.unwrap_or(self.spec.min_score), with_sides).await
+        self.find(texts, self.spec.span_bias(), search).await
     }
 
     /// The spans that the model would mark if it were bolder, with their true probabilities.
@@ -94,32 +111,39 @@ impl Predictor {
     pub async fn near_misses(&self, text: &str) -> Result<Vec<Span>> {
         let tagged = self.tag(&[text], None).await?.concat();
         // Odds of e⁵ to 1 against, which is about where the lowest score lies.
-        let mut spans = self.find(&[Text::plain(text)], 5.0, 0.01, false).await?.remove(0).spans;
+        let mut spans = self
+            .find(&[Text::plain(text)], 5.0, Search { is_gated: false, ..Search::at(Some(0.01)) })
+            .await?
+            .remove(0)
+            .spans;
         spans.retain(|span| tagged.binary_search_by_key(&(span.start, span.end), |hit| (hit.start, hit.end)).is_err());
         Ok(spans)
     }
 
-    async fn find(&self, texts: &[Text<'_>], span_bias: f32, min_score: f32, with_sides: bool) -> Result<Vec<Tagged>> {
-        let readings = self.read(texts)?;
-        let passes =
-            self.run(self.windows(&readings), |batch| self.engine.decode(batch, span_bias, with_sides)).await?;
+    async fn find(&self, texts: &[Text<'_>], span_bias: f32, search: Search) -> Result<Vec<Tagged>> {
+        let Search { min_score, with_sides, is_gated } = search;
+        let (readings, min_score) = (self.read(texts)?, min_score.unwrap_or(self.spec.min_score));
+        let mut is_read = self.worth_reading(&readings, is_gated, with_sides).await?.into_iter();
+        let windows = readings.iter().flat_map(|reading| &reading.windows).zip(is_read.clone());
+        let batches = self.batched(windows.filter_map(|(window, is_read)| is_read.then_some(window)));
+        let wanted = if with_sides { Wanted::Sides } else { Wanted::Tags };
+        let passes = self.run(batches, |batch| self.engine.decode(batch, span_bias, wanted)).await?;
         let mut decoded = passes.iter().flat_map(|pass| &pass.words).copied();
         let rows_of = |index: usize| passes.iter().flat_map(move |pass| pass.sides[index].rows());
-        let heads = self.spec.side_heads.keys().filter(|_| with_sides).enumerate();
+        let heads = self.spec.side_heads.keys().filter(|&&side| with_sides && side != Side::Gate).enumerate();
         let mut heads = Vec::from_iter(heads.map(|(index, &side)| (side, rows_of(index))));
 
         let passages = texts.iter().zip(readings).map(|(text, reading)| {
             let (mut candidates, mut sides) = (Vec::<Candidate>::new(), Sides::default());
-            for window in &reading.windows {
+            for (window, _) in reading.windows.iter().zip(is_read.by_ref()).filter(|&(_, is_read)| is_read) {
                 let words = window.words.len();
                 candidates.extend(spans::claimed(window, &Vec::from_iter(decoded.by_ref().take(words))));
                 for (side, rows) in &mut heads {
                     sides.add(*side, window, &Vec::from_iter(rows.take(words)), self.symbol_transitions.as_ref());
                 }
             }
-            let calibration = text.emphasis.and(self.spec.emphasis_calibration).or(self.spec.calibration);
             let spans = spans::without_overlaps(candidates).into_iter().map(|span| {
-                let score = calibration.map_or(span.score, |calibration| calibration.apply(span.score));
+                let score = self.spec.calibrated(span.score, text.emphasis.is_some());
                 Span::new(text.text, reading.range_of(&span.words), &self.spec.labels[span.label], score)
             });
             let spans = Vec::from_iter(spans.filter(|span| span.score >= min_score));
@@ -154,6 +178,13 @@ impl Predictor {
         Ok(windows.map(|window| Vec::from_iter(rows.by_ref().take(window.words.len())).concat()).collect())
     }
 
+    /// Everything that one pass gives for each batch of these readings' windows.
+    #[cfg(feature = "train")]
+    pub async fn whole_passes(&self, readings: &[Reading]) -> Result<Vec<engine::Pass>> {
+        self.run(self.windows(readings), |batch| self.engine.decode(batch, self.spec.span_bias(), Wanted::Emissions))
+            .await
+    }
+
     pub fn read(&self, texts: &[Text]) -> Result<Vec<Reading>> {
         let _timer = crate::profile::time("text to tokens");
         #[cfg(not(target_family = "wasm"))]
@@ -168,10 +199,15 @@ impl Predictor {
         Batches { list: Vec::new(), tokens: if self.device.is_cpu() { CPU_BATCH } else { on_gpu } }
     }
 
-    /// Batches in which the head reads every word.
+    #[cfg(feature = "train")]
     fn windows<'a>(&self, readings: impl IntoIterator<Item = &'a Reading>) -> Batches {
+        self.batched(readings.into_iter().flat_map(|reading| &reading.windows))
+    }
+
+    /// Batches in which the head reads every word.
+    fn batched<'a>(&self, windows: impl Iterator<Item = &'a Window>) -> Batches {
         let mut batches = self.batches();
-        for window in readings.into_iter().flat_map(|reading| &reading.windows) {
+        for window in windows {
             batches.with_room(window.ids.len()).push_window(window);
         }
         batches

@@ -18,7 +18,7 @@ const SPAN_BIAS: f32 = 1.0;
 #[derive(Default)]
 pub struct Sides {
     symbols: Vec<Candidate>,
-    /// The scores of the head for explanations, for each word.
+    /// The scores of the head for explanations, for each word. Those of a word that was skipped are empty.
     explanations: Vec<Vec<f32>>,
 }
 
@@ -30,11 +30,16 @@ impl Sides {
                 let chain = Chain { emissions: &rows.concat(), transitions: &transitions.values, tags: side.scores() };
                 self.symbols.extend(spans::claimed(window, &chain.decode(SPAN_BIAS)));
             }
-            (Side::Symbols, None) => unreachable!("a bundle without them is refused"),
             (Side::Explanations, _) => {
-                let own = window.words.clone().zip(rows).filter(|(word, _)| window.core.contains(word));
-                self.explanations.extend(own.map(|(_, row)| row.to_vec()));
+                // A term may reach past the core, to words of a window that is skipped.
+                self.explanations.resize(window.words.end, Vec::new());
+                for (word, row) in window.words.clone().zip(rows) {
+                    if word >= window.core.start || self.explanations[word].is_empty() {
+                        self.explanations[word] = row.to_vec();
+                    }
+                }
             }
+            _ => unreachable!("a bundle without transitions is refused, and a gate runs by itself"),
         }
     }
 
@@ -45,7 +50,8 @@ impl Sides {
 
     /// The probability of each label of [`Side::Explanations`] for a term.
     pub fn rate(&self, reading: &Reading, term: &Range<usize>) -> Option<Vec<f32>> {
-        let rows = self.explanations.get(reading.words_in(term))?;
+        let rows =
+            self.explanations.get(reading.words_in(term)).filter(|rows| rows.iter().all(|row| !row.is_empty()))?;
         let mean = |label: usize| rows.iter().map(|row| row[label]).sum::<f32>() / rows.len() as f32;
         Some(softmax(&Vec::from_iter((0..rows.first()?.len()).map(mean))))
     }

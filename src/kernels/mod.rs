@@ -25,6 +25,8 @@ use std::ops::Range;
 
 use burn::prelude::*;
 
+#[cfg(any(feature = "wgpu", feature = "cuda"))]
+pub use gpu::LARGE_OUTPUT;
 #[cfg(feature = "cuda")]
 pub use gpu::cuda;
 #[cfg(all(any(feature = "wgpu", feature = "cuda"), not(target_family = "wasm")))]
@@ -67,7 +69,17 @@ pub trait Kernels: Backend {
 
 /// What a backend needs besides to run a finished model.
 pub trait Inference: Kernels {
-    fn load_packed(matrix: Packed, purpose: Purpose, device: &Self::Device) -> Self::Packed;
+    /// A way to multiply packed weights.
+    type Variant: Copy + PartialEq + std::fmt::Display;
+
+    /// Those that a device has. The first is the one to take if none has been timed.
+    fn variants(device: &Self::Device) -> Vec<Self::Variant>;
+
+    fn load_packed(matrix: Packed, purpose: Purpose<Self::Variant>, device: &Self::Device) -> Self::Packed;
+
+    /// Keeps the whole device multiplying, with its quickest instruction and nothing to load.
+    #[cfg(feature = "cli")]
+    fn spin(steps: usize, device: &Self::Device) -> Spin<Self>;
 
     /// [`crf::Chain::decode`] on each sequence. A row of the result is a word's tag and score.
     fn decode(
@@ -87,9 +99,17 @@ pub enum Weight<B: Kernels> {
 
 /// Whether a matrix is for [`Kernels::embed`] or for [`Kernels::project`].
 #[derive(Clone, Copy)]
-pub enum Purpose {
+pub enum Purpose<Variant> {
     Table,
-    Product,
+    Product(Variant),
+}
+
+#[cfg(feature = "cli")]
+pub struct Spin<B: Backend> {
+    pub instruction: &'static str,
+    pub products: f64,
+    /// The work is done when this can be read.
+    pub result: Tensor<B, 2>,
 }
 
 /// What a linear layer does to its result while that is still in registers.
@@ -109,7 +129,7 @@ pub struct Sequences<B: Backend> {
 }
 
 impl<B: Backend> Sequences<B> {
-    #[cfg(any(feature = "train", feature = "wgpu", feature = "cuda"))]
+    #[cfg(feature = "train")]
     fn longest(&self) -> usize {
         self.ranges.iter().map(|rows| rows.len()).max().unwrap_or(0)
     }

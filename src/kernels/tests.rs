@@ -14,11 +14,11 @@ const PRODUCTS: [[usize; 3]; 7] =
     [[1, 4, 4], [5, 36, 12], [7, 64, 64], [13, 100, 68], [50, 160, 132], [9, 772, 8], [133, 72, 136]];
 
 /// Heads, their width, and the lengths of a batch.
-const ATTENTIONS: [(usize, usize, &[usize]); 4] =
-    [(1, 4, &[1]), (2, 6, &[3, 1, 7]), (3, 16, &[70, 17]), (2, 64, &[33])];
+const ATTENTIONS: [(usize, usize, &[usize]); 6] =
+    [(1, 4, &[1]), (2, 6, &[3, 1, 7]), (3, 16, &[70, 17]), (2, 64, &[33]), (2, 12, &[2, 1, 131, 3]), (1, 128, &[9])];
 
 /// An LSTM's units in each direction, and the lengths of a batch.
-const RECURRENCES: [(usize, &[usize]); 3] = [(2, &[1]), (6, &[3, 1, 7]), (38, &[5, 12])];
+const RECURRENCES: [(usize, &[usize]); 3] = [(2, &[1]), (6, &[3, 1, 7]), (70, &[5, 12])];
 
 pub(super) fn random(shape: [usize; 2], seed: u64) -> Matrix {
     let mut generator = ChaCha8Rng::seed_from_u64(seed);
@@ -42,7 +42,7 @@ pub(super) fn assert_close<A: Backend, B: Backend>(found: Tensor<A, 2>, expected
 }
 
 /// A weight in each form, with the floats that it stands for.
-fn forms<B: Inference>(matrix: &Matrix, purpose: Purpose) -> [(Weight<B>, Matrix); 3] {
+fn forms<B: Inference>(matrix: &Matrix, purpose: Purpose<B::Variant>) -> [(Weight<B>, Matrix); 3] {
     let [four, eight] = [Bits::Four, Bits::Eight].map(|bits| {
         let packed = Packed::quantize(matrix, bits, None);
         (Weight::Packed(B::load_packed(packed.clone(), purpose, &Default::default())), packed.unpack())
@@ -68,16 +68,19 @@ fn embed<B: Inference>() {
 }
 
 /// The tolerances allow for a backend that rounds its activations.
-fn project<B: Inference>(float_tolerance: f32, packed_tolerance: f32) {
-    for [rows, depth, outputs] in PRODUCTS.into_iter().chain([[6, 32, 3]]) {
+fn project<B: Inference>(float_tolerance: f32, packed_tolerance: impl Fn(B::Variant) -> f32) {
+    // The last has a GPU's large tiles, and the depth of two blocks.
+    for [rows, depth, outputs] in PRODUCTS.into_iter().chain([[6, 32, 3], [1030, 40, 776]]) {
         let [input, bias, residual] = [[rows, depth], [1, outputs], [rows, outputs]].map(|shape| random(shape, 3));
-        for ((weight, floats), tolerance) in forms::<B>(&random([outputs, depth], 4), Purpose::Product)
-            .into_iter()
-            .zip([float_tolerance, packed_tolerance, packed_tolerance])
-        {
-            for (then, plain_then) in endings(&residual).into_iter().zip(endings(&residual)) {
-                let expected = plain::linear::<Flex>(on(&input), on(&floats), on(&bias), plain_then);
-                assert_close(B::project(on(&input), &weight, on(&bias), then), expected, tolerance);
+        for (index, variant) in B::variants(&Default::default()).into_iter().enumerate() {
+            let forms = forms::<B>(&random([outputs, depth], 4), Purpose::Product(variant));
+            let tolerances = [float_tolerance, packed_tolerance(variant), packed_tolerance(variant)];
+            for ((weight, floats), tolerance) in forms.into_iter().zip(tolerances).skip(index.min(1)) {
+                let endings = endings(&residual).into_iter().zip(endings(&residual));
+                for (then, plain_then) in endings.skip(if rows > 1000 { 2 } else { 0 }) {
+                    let expected = plain::linear::<Flex>(on(&input), on(&floats), on(&bias), plain_then);
+                    assert_close(B::project(on(&input), &weight, on(&bias), then), expected, tolerance);
+                }
             }
         }
     }
@@ -133,7 +136,7 @@ fn decode<B: Inference>() {
 #[test]
 fn cpu_kernels_equal_the_plain_ones() {
     embed::<Flex>();
-    project::<Flex>(1e-5, 2e-2);
+    project::<Flex>(1e-5, |_| 2e-2);
     attend::<Flex>();
     normalize::<Flex>();
     recur::<Flex>();
@@ -141,12 +144,16 @@ fn cpu_kernels_equal_the_plain_ones() {
 }
 
 #[cfg(any(feature = "wgpu", feature = "cuda"))]
-fn gpu_kernels<B: Inference + Updates>(float_tolerance: f32)
+fn gpu_kernels<B: Inference<Variant = gpu::Variant> + Updates>(float_tolerance: f32)
 where
     Autodiff<B>: Kernels,
 {
     embed::<B>();
-    project::<B>(float_tolerance, 1e-5);
+    project::<B>(float_tolerance, |variant| match variant {
+        gpu::Variant::F32 => 1e-5,
+        gpu::Variant::PackedDot => 2e-2,
+        _ => 5e-3,
+    });
     attend::<B>();
     normalize::<B>();
     recur::<B>();
@@ -158,6 +165,7 @@ where
 #[test]
 #[cfg(feature = "wgpu")]
 fn wgpu_kernels_equal_the_plain_ones() {
+    assert!(burn_wgpu::Wgpu::<f32>::variants(&Default::default()).contains(&gpu::Variant::PackedDot));
     gpu_kernels::<burn_wgpu::Wgpu>(1e-5);
 }
 

@@ -23,6 +23,11 @@ impl<B: Kernels> Bert<B> {
         self.forward_showing(batch, dropout, device, &mut |_, _| {})
     }
 
+    /// The state of each word's first piece after so many layers. Those above are not run.
+    pub fn forward_to(&self, layers: usize, batch: &Batch, device: &B::Device) -> Tensor<B, 2> {
+        self.run(&self.layers[..layers], batch, None, device, &mut |_, _| {})
+    }
+
     /// Shows `show` every token's state after each layer but the last, with the layer's number, counted from 1.
     pub fn forward_showing(
         &self,
@@ -31,17 +36,26 @@ impl<B: Kernels> Bert<B> {
         device: &B::Device,
         show: &mut dyn FnMut(usize, &Tensor<B, 2>),
     ) -> Tensor<B, 2> {
-        let sequences = Sequences::new(&batch.lengths, device);
+        self.run(&self.layers, batch, dropout, device, show)
+    }
+
+    fn run(
+        &self,
+        layers: &[Layer<B>],
+        batch: &Batch,
+        dropout: Dropout<B>,
+        device: &B::Device,
+        show: &mut dyn FnMut(usize, &Tensor<B, 2>),
+    ) -> Tensor<B, 2> {
         let mut hidden = apply(dropout, self.embeddings.forward(batch, device));
-        for (number, layer) in (1..).zip(&self.layers) {
-            let is_last = number == self.layers.len();
-            let wanted = is_last.then(|| indices(batch.word_starts.iter().copied(), device));
-            hidden = layer.forward(hidden, &sequences, wanted, dropout, &mut |_, _| {});
-            if !is_last {
-                show(number, &hidden);
-            }
+        let words = indices(batch.word_starts.iter().copied(), device);
+        let Some((last, lower)) = layers.split_last() else { return B::embed(&Weight::Float(hidden), words, None) };
+        let sequences = Sequences::new(&batch.lengths, device);
+        for (number, layer) in (1..).zip(lower) {
+            hidden = layer.forward(hidden, &sequences, None, dropout, &mut |_, _| {});
+            show(number, &hidden);
         }
-        hidden
+        last.forward(hidden, &sequences, Some(words), dropout, &mut |_, _| {})
     }
 
     /// Shows `watch` the input of each linear layer, with the name of its weight.

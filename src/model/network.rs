@@ -87,7 +87,7 @@ pub struct Network<B: Kernels> {
     classifier: Linear<B>,
     transitions: Option<Tensor<B, 2>>,
     /// Each with the layer that it reads.
-    sides: Vec<(usize, SideHead<B>)>,
+    sides: BTreeMap<Side, (usize, SideHead<B>)>,
     device: B::Device,
 }
 
@@ -104,18 +104,18 @@ impl<B: Kernels> Network<B> {
             hidden: (!tags_words).then(|| Linear::new(parameters, HIDDEN)),
             classifier: Linear::new(parameters, "classifier"),
             transitions: tags_words.then(|| float(parameters, TRANSITIONS)),
-            sides: Vec::new(),
+            sides: BTreeMap::new(),
             device: float(parameters, CLASSIFIER[1]).device(),
         }
     }
 
     pub fn with_sides(self, sides: &BTreeMap<Side, SideConfig>, parameters: &Parameters<B>) -> Self {
-        let sides = sides.iter().map(|(&side, config)| (config.layer, SideHead::new(side, parameters)));
+        let sides = sides.iter().map(|(&side, config)| (side, (config.layer, SideHead::new(side, parameters))));
         Self { sides: sides.collect(), ..self }
     }
 
     /// Each word's last state, and its state after each of some layers, which only BERT shows.
-    pub fn states(&self, batch: &Batch, dropout: Dropout<B>, layers: &[usize]) -> (Tensor<B, 2>, Vec<Tensor<B, 2>>) {
+    fn states(&self, batch: &Batch, dropout: Dropout<B>, layers: &[usize]) -> (Tensor<B, 2>, Vec<Tensor<B, 2>>) {
         let mut shown = BTreeMap::new();
         let last = match &self.encoder {
             Encoder::Bert(encoder) => encoder.forward_showing(batch, dropout, &self.device, &mut |layer, tokens| {
@@ -143,18 +143,37 @@ impl<B: Kernels> Network<B> {
         self.classifier.forward(apply(dropout, states), Epilogue::Nothing)
     }
 
-    /// Each word's tag on the likeliest path, and the probability of the span that it begins. If asked, also its scores
-    /// by each side head.
-    pub fn decode(&self, batch: &Batch, span_bias: f32, with_sides: bool) -> (Tensor<B, 2>, Vec<Tensor<B, 2>>)
+    /// Each word's state after a layer of BERT.
+    pub fn states_after(&self, layer: usize, batch: &Batch) -> Tensor<B, 2> {
+        let Encoder::Bert(encoder) = &self.encoder else { unreachable!("only BERT has side heads") };
+        encoder.forward_to(layer, batch, &self.device)
+    }
+
+    /// For each word, the gate's scores that the model would find a term there, and a symbol.
+    pub fn gate(&self, batch: &Batch) -> Tensor<B, 2> {
+        let (layer, head) = &self.sides[&Side::Gate];
+        head.emissions(self.states_after(*layer, batch), &self.words(batch), None)
+    }
+
+    /// Each word's scores for its tags. If asked, also those of each side head but the gate.
+    pub fn scores(&self, batch: &Batch, words: &Sequences<B>, with_sides: bool) -> (Tensor<B, 2>, Vec<Tensor<B, 2>>) {
+        let sides = self.sides.iter().filter(|&(&side, _)| with_sides && side != Side::Gate).map(|(_, head)| head);
+        let (last, states) = self.states(batch, None, &Vec::from_iter(sides.clone().map(|&(layer, _)| layer)));
+        let scores = sides.zip(states).map(|((_, head), states)| head.emissions(states, words, None)).collect();
+        (self.classifier.forward(last, Epilogue::Nothing), scores)
+    }
+
+    /// Each word's tag on the likeliest path, and the probability of the span that it begins.
+    pub fn decode(&self, emissions: Tensor<B, 2>, words: &Sequences<B>, span_bias: f32) -> Tensor<B, 2>
     where
         B: Inference,
     {
         let transitions = self.transitions.clone().expect("only a model that tags words is asked to decode");
-        let sides = if with_sides { &self.sides[..] } else { &[] };
-        let (last, states) = self.states(batch, None, &Vec::from_iter(sides.iter().map(|&(layer, _)| layer)));
-        let words = Sequences::new(&batch.word_counts, &self.device);
-        let scores = sides.iter().zip(states).map(|((_, head), states)| head.emissions(states, &words, None)).collect();
-        (B::decode(self.classifier.forward(last, Epilogue::Nothing), transitions, &words, span_bias), scores)
+        B::decode(emissions, transitions, words, span_bias)
+    }
+
+    pub fn words(&self, batch: &Batch) -> Sequences<B> {
+        Sequences::new(&batch.word_counts, &self.device)
     }
 }
 

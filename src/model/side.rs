@@ -1,7 +1,7 @@
 //! Side heads: small networks that read a finished tagger's states in the same pass, and leave its weights alone.
 
 use burn::prelude::*;
-use definienda_prose::labels::{EXPLAINED_LABELS, SYMBOL_LABELS, UNEXPLAINED_LABELS};
+use definienda_prose::labels::{EXPLAINED_LABELS, SYMBOL_LABELS, TERM, UNEXPLAINED_LABELS};
 use serde::{Deserialize, Serialize};
 
 use super::layers::{Linear, Lstm, apply};
@@ -21,12 +21,14 @@ pub enum Side {
     Explanations,
     /// Find the formulas that are given a meaning, and those meanings
     Symbols,
+    /// Skip the text in which the model would find nothing, which it learns from the model's own answers
+    Gate,
 }
 
 /// A dense layer, a BiLSTM over the words, and a classifier.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SideConfig {
-    /// The encoder's layer whose output it reads, counted from 1.
+    /// The encoder's layer whose output it reads, counted from 1. A gate may also read 0, the embeddings.
     pub layer: usize,
     /// Of both directions together.
     pub hidden_size: usize,
@@ -37,13 +39,14 @@ impl Side {
         match self {
             Self::Explanations => [&EXPLAINED_LABELS[..], &UNEXPLAINED_LABELS].concat(),
             Self::Symbols => SYMBOL_LABELS.to_vec(),
+            Self::Gate => vec![TERM, SYMBOL_LABELS[0]],
         }
     }
 
     /// For each word: one for each label, or for each BIO tag.
     pub fn scores(self) -> usize {
         match self {
-            Self::Explanations => self.labels().len(),
+            Self::Explanations | Self::Gate => self.labels().len(),
             Self::Symbols => crf::tag_count(SYMBOL_LABELS.len()),
         }
     }
@@ -52,6 +55,7 @@ impl Side {
         match self {
             Self::Explanations => "explanations",
             Self::Symbols => "symbols",
+            Self::Gate => "gate",
         }
     }
 
@@ -80,9 +84,15 @@ impl Side {
 }
 
 impl SideConfig {
-    pub fn check(self, encoder: &Config) -> Result<()> {
-        if !(1..=encoder.layers).contains(&self.layer) {
-            return Err(Error::model(format_args!("a side head reads a layer from 1 to {}", encoder.layers)));
+    pub fn check(self, side: Side, encoder: &Config) -> Result<()> {
+        let (name, layers) =
+            if side == Side::Gate { ("gate", 0..=encoder.layers - 1) } else { ("side head", 1..=encoder.layers) };
+        if !layers.contains(&self.layer) {
+            return Err(Error::model(format_args!(
+                "a {name} reads a layer from {} to {}",
+                layers.start(),
+                layers.end()
+            )));
         }
         // GPU kernels read each direction's rows four values at a time.
         if !(8..=1024).contains(&self.hidden_size) || !self.hidden_size.is_multiple_of(8) {

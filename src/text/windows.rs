@@ -19,6 +19,12 @@ pub struct Window {
     pub core: Range<usize>,
 }
 
+impl Window {
+    pub fn has_typography(&self) -> bool {
+        !self.token_types.is_empty()
+    }
+}
+
 /// Each word has at least one piece, and at most half a window's.
 pub fn cover(words: &[Vec<u32>], size: usize, [first, last]: [u32; 2]) -> Vec<Window> {
     let mut windows: Vec<Window> = Vec::new();

@@ -93,6 +93,7 @@ fn spec(recipe: &Recipe, vocab_size: usize, vector_size: usize) -> Spec {
             layer_norm_epsilon: 1e-12,
         },
         side_heads: BTreeMap::new(),
+        gate: None,
         bits: 32,
         from_4_bits: false,
     }

@@ -55,12 +55,26 @@ pub fn sigmoid<'a, B: Backend>(
                 .expect("a passage has a row");
             let (sign, weight) = if holds { (-1.0, positive_weights[label]) } else { (1.0, 1.0) };
             let wrong = sign * scores.values[top];
-            sum += f64::from(weight * (wrong.max(0.0) + (-wrong.abs()).exp().ln_1p()));
+            sum += f64::from(weight * softplus(wrong));
             slopes.values[top] = sign * weight / (1.0 + (-wrong).exp());
         }
         start += rows;
     }
     Ok((sum, weighted_sum(logits, slopes)))
+}
+
+/// The sum of binary cross-entropies, with a probability for each logit.
+pub fn soft_sigmoid<B: Backend>(logits: Tensor<B, 2>, targets: impl Iterator<Item = f32>) -> Result<Loss<B>> {
+    let (mut slopes, mut sum) = (read(&logits)?, 0.0);
+    for (logit, target) in slopes.values.iter_mut().zip(targets) {
+        sum += f64::from(softplus(*logit) - target * *logit);
+        *logit = 1.0 / (1.0 + (-*logit).exp()) - target;
+    }
+    Ok((sum, weighted_sum(logits, slopes)))
+}
+
+fn softplus(value: f32) -> f32 {
+    value.max(0.0) + (-value.abs()).exp().ln_1p()
 }
 
 /// As [`softmax`], and turns the logits into the loss's derivatives.

@@ -5,6 +5,7 @@ mod checkpoint;
 mod classify;
 mod cut;
 mod experiment;
+mod gate;
 mod heads;
 mod learner;
 mod losses;
@@ -13,6 +14,8 @@ mod overview;
 mod parts;
 mod recipe;
 mod record;
+#[cfg(feature = "cli")]
+mod rehearsal;
 mod relate;
 mod results;
 mod run;
@@ -38,7 +41,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::evaluate::{self, Row};
 use crate::infer::Predictor;
 use crate::kernels::{Kernels, Matrix};
-use crate::model::{Dropout, EncoderKind, Parameters};
+use crate::model::{Dropout, EncoderKind, Parameters, Side};
 use crate::report::worst_mistakes;
 use crate::text::TextRules;
 pub use checkpoint::Start;
@@ -46,6 +49,8 @@ pub use experiment::Experiment;
 use losses::Loss;
 pub use recipe::Recipe;
 use record::Metric;
+#[cfg(feature = "cli")]
+pub use rehearsal::{Steps, rehearse};
 use splits::Splits;
 use teacher::Teacher;
 
@@ -72,6 +77,11 @@ trait Task {
 
     /// Whether the base's score says anything, to be compared with the result's.
     fn scores_base(&self) -> bool;
+
+    /// Sets what is not learnt but chosen on the dev set.
+    fn tune(&self, _model: &mut Bundle, _device: &ResolvedDevice) -> Result<()> {
+        Ok(())
+    }
 
     /// How well a model does on each set of passages.
     fn assess(&self, model: Bundle, sets: &[&[Passage]], device: &ResolvedDevice) -> Result<Vec<Assessment>> {
@@ -147,7 +157,7 @@ fn train_unguarded(recipe: &Recipe, context: RunContext, report: &mut dyn FnMut(
     let splits = Splits::read(recipe)?;
     let teacher = recipe.tag.teacher.as_deref().map(|teacher| Teacher::load(teacher, context.device)).transpose()?;
     let mut note = |note: String| report(Event::Note(note));
-    let base = match recipe.base == Path::new(bilstm::NAME) {
+    let mut base = match recipe.base == Path::new(bilstm::NAME) {
         true => bilstm::new(recipe, &splits.train, &mut note)?,
         false => Bundle::find(&recipe.base)?,
     };
@@ -155,6 +165,9 @@ fn train_unguarded(recipe: &Recipe, context: RunContext, report: &mut dyn FnMut(
         note(
             "the base's side heads fit only its own weights, so they are left out; --side-head trains new ones".into(),
         );
+    }
+    if recipe.tag.side_head.is_some() && base.drop_gate() && recipe.tag.side_head != Some(Side::Gate) {
+        note("the base's gate knows nothing of a new head, so it is left out; --side-head gate fits a new one".into());
     }
     let mut model = if recipe.tag.side_head.is_some() { base } else { set_up(base, recipe, teacher.as_ref())? };
     let mut overview = overview::describe(&splits, &model.reader()?, recipe)?;
@@ -168,8 +181,10 @@ fn train_unguarded(recipe: &Recipe, context: RunContext, report: &mut dyn FnMut(
             run::Run { task: &$task?, recipe, splits: &splits, overview: &overview, context }.complete(model, report)
         };
     }
-    if let Some(side) = recipe.tag.side_head {
-        return run!(side::SideLearning::new(&mut model, side, &splits, recipe, context.device));
+    match recipe.tag.side_head {
+        Some(Side::Gate) => return run!(gate::Gating::new(&mut model, &splits, recipe, context.device, note)),
+        Some(side) => return run!(side::SideLearning::new(&mut model, side, &splits, recipe, context.device)),
+        None => {}
     }
     match recipe.task {
         bundle::Task::Tag | bundle::Task::Keyphrases => {

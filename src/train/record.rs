@@ -25,6 +25,8 @@ pub struct Record {
 pub enum Metric {
     F1,
     Perplexity,
+    /// Of all tokens, by a gate.
+    Skipped,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -42,13 +44,14 @@ impl Metric {
         match self {
             Self::F1 => "F1",
             Self::Perplexity => "perplexity",
+            Self::Skipped => "share skipped",
         }
     }
 
     /// A number that is higher the better the score is.
     fn merit(self, scoring: &Scoring) -> f32 {
         match self {
-            Self::F1 => scoring.score,
+            Self::F1 | Self::Skipped => scoring.score,
             Self::Perplexity => -scoring.score,
         }
     }

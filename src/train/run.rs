@@ -87,6 +87,7 @@ impl<T: Task> Run<'_, T> {
                 if !model.spec.labels.is_empty() {
                     model.probe = Some(record_probe(&model).map_err(|_| self.diverged(step))?);
                 }
+                self.task.tune(&mut model, self.context.device)?;
                 if self.recipe.tunes_thresholds() {
                     thresholds::tune(&mut model, self.recipe.thresholds, &self.splits.dev, self.context.device)?;
                 }

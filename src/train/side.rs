@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use burn::prelude::Tensor;
+
 use super::losses::{self, Loss};
 use super::splits::Splits;
 use super::tag::{as_read, mark, within};
@@ -11,7 +13,7 @@ use crate::corpus::Passage;
 use crate::document::Span;
 use crate::engine::device::ResolvedDevice;
 use crate::error::{Error, Result};
-use crate::infer::{Predictor, Tagged};
+use crate::infer::{Predictor, Search, Tagged};
 use crate::kernels::crf::{self, Usage};
 use crate::kernels::{Kernels, Matrix, Sequences, Weight, indices};
 use crate::model::{Dropout, Parameters, Side, SideConfig, SideHead, float};
@@ -19,12 +21,10 @@ use crate::model::{Dropout, Parameters, Side, SideConfig, SideHead, float};
 const HIDDEN_SIZE: usize = 96;
 
 /// Passages that are read at a time, so that their states are never all in memory twice.
-const CHUNK: usize = 256;
+pub const CHUNK: usize = 256;
 
 pub struct SideLearning {
     side: Side,
-    /// The encoder's.
-    width: usize,
     examples: Vec<Example>,
     /// Tells one tagger from another.
     probe: Vec<f32>,
@@ -47,21 +47,10 @@ impl SideLearning {
         recipe: &Recipe,
         device: &ResolvedDevice,
     ) -> Result<Self> {
-        let (tagger, encoder) = (model.clone(), model.spec.encoder.clone());
         // The upper layers have given up much that is of no use for terms.
-        let layer = recipe.layers.unwrap_or(encoder.layers.div_ceil(2));
-        let config = SideConfig { layer, hidden_size: recipe.bilstm.hidden_size.unwrap_or(HIDDEN_SIZE) };
-        model.spec.side_heads.insert(side, config);
-        model.spec.check().map_err(|error| error.at(recipe.base.display()))?;
-        let parameters = side.parameters(config, &encoder);
-        model.weights.extend(heads::random_parameters(parameters, recipe.seed, heads::keeping_variance));
-
-        let probe = tagger.probe.as_ref().map(|probe| probe.emissions.clone()).unwrap_or_default();
-        let predictor = pollster::block_on(Predictor::load(tagger, device))?;
-        let mut passages = as_read(&splits.train, recipe)?;
-        if model.spec.emphasis {
-            passages = typography::both_ways(passages, recipe.seed);
-        }
+        let layer = recipe.layers.unwrap_or(model.spec.encoder.layers.div_ceil(2));
+        let (predictor, probe) = add_head(model, side, [layer, HIDDEN_SIZE], recipe, device)?;
+        let passages = as_learnt(&splits.train, model, recipe)?;
         let mut examples = Vec::new();
         for passages in passages.chunks(CHUNK) {
             let readings = predictor.read(&Vec::from_iter(passages.iter().map(Passage::as_text)))?;
@@ -86,7 +75,7 @@ impl SideLearning {
         }
         // Only terms are rated, so other words teach nothing.
         examples.retain(|example| side == Side::Symbols || has_span(example));
-        Ok(Self { side, width: encoder.hidden_size, examples, probe })
+        Ok(Self { side, examples, probe })
     }
 
     /// The head's answer for a passage: its own spans, or its label for each of the passage's.
@@ -98,10 +87,49 @@ impl SideLearning {
         };
         let spans = match self.side {
             Side::Symbols => sides.symbols(&gold.text, &reading),
-            Side::Explanations => gold.spans.iter().flatten().filter_map(|span| rated(span.start..span.end)).collect(),
+            _ => gold.spans.iter().flatten().filter_map(|span| rated(span.start..span.end)).collect(),
         };
         Passage { spans: Some(spans), ..Passage::default() }
     }
+}
+
+/// Gives a model a new head, of this width unless the recipe has another. Returns the tagger as it was, and scores of
+/// its that tell it from any other.
+pub fn add_head(
+    model: &mut Bundle,
+    side: Side,
+    [layer, hidden_size]: [usize; 2],
+    recipe: &Recipe,
+    device: &ResolvedDevice,
+) -> Result<(Predictor, Vec<f32>)> {
+    let tagger = model.clone();
+    let config = SideConfig { layer, hidden_size: recipe.bilstm.hidden_size.unwrap_or(hidden_size) };
+    model.spec.side_heads.insert(side, config);
+    model.spec.check().map_err(|error| error.at(recipe.base.display()))?;
+    let parameters = side.parameters(config, &tagger.spec.encoder);
+    model.weights.extend(heads::random_parameters(parameters, recipe.seed, heads::keeping_variance));
+    let probe = tagger.probe.as_ref().map(|probe| probe.emissions.clone()).unwrap_or_default();
+    Ok((pollster::block_on(Predictor::load(tagger, device))?, probe))
+}
+
+/// With and without their emphasis, for a model that reads it.
+pub fn as_learnt(passages: &[Passage], model: &Bundle, recipe: &Recipe) -> Result<Vec<Passage>> {
+    let passages = as_read(passages, recipe)?;
+    Ok(if model.spec.emphasis { typography::both_ways(passages, recipe.seed) } else { passages })
+}
+
+/// A head's scores for the words of some windows, each given as its number of words and their states.
+pub fn scores<'a, B: Kernels>(
+    side: Side,
+    parameters: &Parameters<B>,
+    windows: impl Iterator<Item = (usize, &'a [f32])>,
+    dropout: Dropout<B>,
+) -> Tensor<B, 2> {
+    let (lengths, states): (Vec<_>, Vec<_>) = windows.unzip();
+    let (values, words) = (states.concat(), lengths.iter().sum::<usize>());
+    let device = float(parameters, &side.part("classifier.bias")).device();
+    let states = Matrix { shape: [words, values.len() / words], values }.into_tensor(&device);
+    SideHead::new(side, parameters).emissions(states, &Sequences::new(&lengths, &device), dropout)
 }
 
 fn label_of(side: Side, span: &Span) -> Result<usize> {
@@ -129,17 +157,15 @@ impl Task for SideLearning {
         dropout: Dropout<B>,
     ) -> Result<Loss<B>> {
         let examples = Vec::from_iter(minibatch.examples.iter().map(|&at| &self.examples[at]));
-        let device = float(parameters, &self.side.part("classifier.bias")).device();
-        let values = Vec::from_iter(examples.iter().map(|example| &example.states[..])).concat();
-        let states = Matrix { shape: [values.len() / self.width, self.width], values }.into_tensor(&device);
-        let words = Sequences::new(&Vec::from_iter(examples.iter().map(|example| example.tags.len())), &device);
-        let emissions = SideHead::new(self.side, parameters).emissions(states, &words, dropout);
+        let emissions =
+            scores(self.side, parameters, examples.iter().map(|own| (own.tags.len(), &own.states[..])), dropout);
+        let device = emissions.device();
         let (loss, objective) = match self.side {
             Side::Symbols => {
                 let paths = Vec::from_iter(examples.iter().map(|own| Usage::of(&own.tags, self.side.scores())));
                 losses::crf(emissions, float(parameters, &self.side.transitions()), &paths)?
             }
-            Side::Explanations => {
+            _ => {
                 let tags = examples.iter().flat_map(|example| &example.tags).enumerate();
                 let (rows, tags): (Vec<_>, Vec<_>) = tags.filter(|&(_, &tag)| tag != crf::OUTSIDE).unzip();
                 let of_terms = B::embed(&Weight::Float(emissions), indices(rows, &device), None);
@@ -159,7 +185,7 @@ impl Task for SideLearning {
         let assess = |gold: &&[Passage]| {
             let gold = gold.iter().map(Passage::in_blocks).collect::<Result<Vec<_>>>()?.concat();
             let texts = Vec::from_iter(gold.iter().map(Passage::as_text));
-            let tagged = pollster::block_on(predictor.pass(&texts, None, true))?;
+            let tagged = pollster::block_on(predictor.pass(&texts, Search { with_sides: true, ..Search::at(None) }))?;
             let predicted = Vec::from_iter(gold.iter().zip(tagged).map(|(gold, tagged)| self.answer(gold, tagged)));
             Ok(Assessment::new(bundle::Task::Tag, &gold, &predicted, 0.0))
         };

@@ -12,6 +12,7 @@ use super::schedule::Stream;
 use crate::bundle::Task;
 use crate::corpus::{self, Passage};
 use crate::error::{Error, Result};
+use crate::model::Side;
 
 #[derive(Default)]
 pub struct Splits {
@@ -39,7 +40,7 @@ impl Splits {
             let files = paths.iter().map(|path| reader(path, &options)).collect::<Result<Vec<_>>>()?;
             Ok(files.into_iter().flatten().collect())
         };
-        let is_raw = recipe.task == Task::Mlm;
+        let is_raw = recipe.task == Task::Mlm || recipe.tag.side_head == Some(Side::Gate);
         let mut splits = Self {
             train: read(&recipe.train, is_raw)?,
             labels_only: read(&recipe.tag.labels_only, false)?,

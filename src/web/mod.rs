@@ -22,6 +22,15 @@ fn start() {
     console_error_panic_hook::set_once();
 }
 
+/// Takes the kernels that a GPU was given on an earlier visit, and gives those that are known by now.
+#[wasm_bindgen(js_name = rememberKernels)]
+pub fn remember_kernels(_json: &str) -> String {
+    #[cfg(feature = "wgpu")]
+    return crate::engine::tuning::remember(_json);
+    #[cfg(not(feature = "wgpu"))]
+    String::new()
+}
+
 #[wasm_bindgen]
 pub struct Loader(bundle::Loader);
 
@@ -36,8 +45,12 @@ impl Loader {
         Ok(serde_wasm_bindgen::to_value(self.0.files())?)
     }
 
-    pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<(), JsValue> {
-        self.0.add(name, bytes).map_err(|error| thrown(error.at(name)))
+    pub fn add(&mut self, name: &str, bytes: &[u8], hash: Option<Vec<u8>>) -> Result<(), JsValue> {
+        let added = match hash {
+            Some(hash) => self.0.add_hashed(name, bytes, &hex::encode(hash)),
+            None => self.0.add(name, bytes),
+        };
+        added.map_err(|error| thrown(error.at(name)))
     }
 
     pub async fn finish(self, device: String) -> Result<Predictor, JsValue> {
@@ -77,11 +90,19 @@ impl Predictor {
         self.0.spec.finds_defined_terms()
     }
 
-    pub fn tag(&self, texts: Vec<String>, emphasis: String, min_score: Option<f32>, with_sides: bool) -> Promise {
+    pub fn tag(
+        &self,
+        texts: Vec<String>,
+        emphasis: String,
+        min_score: Option<f32>,
+        with_sides: bool,
+        is_gated: bool,
+    ) -> Promise {
         self.promise(async move |predictor| {
             let emphases = emphases(&texts, &emphasis)?;
             let styled = texts.iter().zip(&emphases).map(|(text, ranges)| Text { text, emphasis: ranges.as_deref() });
-            let found = predictor.tag_with(&Vec::from_iter(styled), min_score, with_sides).await?;
+            let found =
+                predictor.tag_with(&Vec::from_iter(styled), infer::Search { min_score, with_sides, is_gated }).await?;
             Ok(Vec::from_iter(texts.iter().zip(found).map(|(text, spans)| locate(text, spans))))
         })
     }

@@ -167,3 +167,30 @@ for (const device of ["cpu", "webgpu"]) {
     }
   });
 }
+
+story(
+  "the GPU's kernel is remembered, and each gives the CPU's spans",
+  { gpu: true },
+  async (visit) => {
+    const texts = PASSAGES.slice(0, 20);
+    const terms = async () => (await visit.tag(texts)).flat().map(({ start, end }) => [start, end]);
+    const choose = (name) =>
+      visit.page.evaluate(async (name) => {
+        const cache = await caches.open("definienda https://kernels.invalid/");
+        const [request] = await cache.keys();
+        const [[key, chosen]] = Object.entries(await (await cache.match(request)).json());
+        await cache.put(request, Response.json({ [key]: name }));
+        return chosen;
+      }, name);
+    await visit.openBlank();
+    await visit.load({ device: "cpu" });
+    const expected = await terms();
+    await visit.load({ device: "webgpu" });
+    for (const name of ["f32", "packed dot"]) {
+      await choose(name);
+      await visit.load({ device: "webgpu" });
+      assert.deepEqual([await terms(), await visit.device()], [expected, "webgpu"]);
+      assert.equal(await choose(name), name);
+    }
+  },
+);

@@ -8,6 +8,7 @@ mod kernels {
     mod packed;
     pub mod cpu {
         mod attention;
+        mod bytes;
         mod format;
         mod isa;
         mod lanes;

@@ -1,7 +1,7 @@
 // The light model, by its name in the library, the widget and the demo.
 
 import assert from "node:assert/strict";
-import { inProject, tagNatively } from "./support/project.js";
+import { inProject, readText, tagNatively } from "./support/project.js";
 import { html, readerStory, widgetTag } from "./support/reader.js";
 import { SITE, story } from "./support/story.js";
 
@@ -41,4 +41,28 @@ story("the demo switches to it, and keeps the text", LIGHT, async ({ page, serve
   assert.deepEqual(await page.locator("#result mark").allTextContents(), ["isotonic"]);
   assert.equal(await page.getAttribute("#use-light", "aria-pressed"), "true");
   assertOnlyLight(server);
+});
+
+story("its gate is off where asked, or below its own threshold", LIGHT, async (visit) => {
+  const manifest = JSON.parse(readText("models/light/manifest.json"));
+  manifest.gate.plain = { terms: 99, guesses: 99, symbols: 99 };
+  await visit.page
+    .context()
+    .route("**/model-light/manifest.json", (route) => route.fulfill({ json: manifest }));
+  await visit.openBlank();
+  await visit.load({ model: "light", device: "cpu" });
+  const counts = await visit.page.evaluate(async (text) => {
+    const counts = [];
+    for (const options of [{}, { minScore: 0.4 }, { minScore: 0.2 }, { gate: false }]) {
+      const html = model.tag(`<p>${text}</p>`, { ...options, from: "html" });
+      const all = await Promise.all([
+        model.tag(text, options),
+        model.glossary(text, options),
+        html,
+      ]);
+      counts.push(all.map((found) => found.length).join(""));
+    }
+    return counts;
+  }, TEXT);
+  assert.deepEqual(counts, ["000", "000", "111", "111"]);
 });

@@ -128,6 +128,23 @@ mod cuda {
         }
     }
 
+    /// At a real size, so that each strategy of the tensor cores is compiled too.
+    #[test]
+    fn bench_compiles_every_variant_and_reports_a_gpu_that_is_wrong() {
+        let workspace = workspace_with("cuda");
+        let mut command = workspace.command("bench --device cuda --json --model");
+        command.arg(Path::new("models/light").canonicalize().unwrap());
+        let ran = claiming(&workspace, command, ("CAPABILITY", "90"));
+        assert!(ran.err.ends_with("gives wrong results, as the report shows\n"), "{}", ran.err);
+        let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
+        let kernels = report["kernels"].as_array().unwrap();
+        assert!(kernels.iter().step_by(2).map(|own| &own["variant"]).eq(["f32", "f16", "tensor cores"]));
+        assert!(kernels.iter().all(|own| own["is_right"] == false));
+        for check in [&report["tagging"]["check"], &report["training"][0]["check"], &report["training"][1]["check"]] {
+            assert_eq!(check["passed"], false);
+        }
+    }
+
     #[test]
     fn running_out_of_memory_stops_the_run() {
         let workspace = workspace_with("cuda");

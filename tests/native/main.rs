@@ -1,5 +1,6 @@
 //! The `definienda` command and the Rust API, as their users meet them.
 
+mod bench;
 mod calibrate;
 mod classify;
 mod convert;
@@ -16,6 +17,7 @@ mod experiments;
 mod export;
 mod faults;
 #[cfg(feature = "default-model")]
+mod gate;
 mod glossary;
 mod harvest;
 mod hub;

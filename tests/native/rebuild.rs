@@ -81,7 +81,10 @@ fn every_stage_runs_and_gives_two_models_that_read_emphasis() {
         let manifest = workspace.json(&format!("{model}/manifest.json"));
         assert_eq!((&manifest["bits"], &manifest["emphasis"]), (&json!(4), &json!(true)));
         assert!(manifest["calibration"].is_object());
-        assert_eq!(Vec::from_iter(manifest["side_heads"].as_object().unwrap().keys()), ["explanations", "symbols"]);
+        assert_eq!(
+            Vec::from_iter(manifest["side_heads"].as_object().unwrap().keys()),
+            ["explanations", "symbols", "gate"]
+        );
         let tagged = workspace.pipe(DEFINITION, &format!("tag --model {model} --min-score 0 --format jsonl")).json();
         assert_eq!(terms(&tagged), ["bipartite"]);
     }

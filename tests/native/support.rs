@@ -90,6 +90,7 @@ impl Workspace {
         for variable in ["HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_ENDPOINT", "HF_TOKEN"] {
             command.env_remove(variable);
         }
+        command.env("XDG_CACHE_HOME", self.path("cache"));
         // Tests run side by side, so more threads would only wait for each other.
         command.envs([("HF_HOME", "hf"), ("HF_HUB_OFFLINE", "1"), ("RAYON_NUM_THREADS", "1")]).stdin(Stdio::null());
         command

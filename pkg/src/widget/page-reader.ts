@@ -155,7 +155,8 @@ export class PageReader {
     const fresh = inputs.filter((input) => !this.#isRead(input));
     const unread = [...new Map(fresh.map((input) => [keyOf(input), input])).values()];
     for (const batch of divide(unread, BATCH_LENGTH)) {
-      const found = await (await this.#tagging.load()).tagForGlossary(batch);
+      const model = await this.#tagging.load();
+      const found = await model.tagForGlossary(batch, this.#tagging.minScore);
       batch.forEach((input, index) => this.#found.set(keyOf(input), found[index] ?? []));
     }
     return inputs.map((input) => this.#spansOf(input));

@@ -9,7 +9,7 @@ export class ModelCache {
     this.#name = `definienda ${new URL(".", anyFile).href}`;
   }
 
-  async read(url: URL): Promise<Uint8Array | undefined> {
+  async read(url: URL): Promise<Uint8Array<ArrayBuffer> | undefined> {
     return this.#attempt(async (cache) => {
       const response = await cache.match(url);
       return response && new Uint8Array(await response.arrayBuffer());

@@ -4,7 +4,7 @@ import init, { type Located, type Predictor } from "definienda-wasm";
 import type { LoadRequest, ModelInfo, ProseRequest, Request, ResultOf } from "../protocol.js";
 import type { Progress, Span } from "../types.js";
 import { fetchBundle } from "./bundle.js";
-import { watchGpu } from "./gpu.js";
+import { watchGpu, withKernelsRemembered } from "./gpu.js";
 import { readBundle, readManifest } from "./local.js";
 import { fetchManifest } from "./manifest.js";
 import { startModule } from "./module.js";
@@ -19,8 +19,8 @@ async function answer(request: Exclude<Request, ProseRequest>): Promise<ResultOf
     case "load":
       return load(request);
     case "tag": {
-      const { texts, emphasisJson, minScore, withSides = false } = request;
-      const results = await predictor.tag(texts, emphasisJson, minScore, withSides);
+      const { texts, emphasisJson, minScore, withSides, isGated } = request;
+      const results = await predictor.tag(texts, emphasisJson, minScore, withSides, isGated);
       return texts.map((text, index) => toSpans(text, results[index]));
     }
     case "classify":
@@ -47,8 +47,12 @@ async function load(request: LoadRequest): Promise<ModelInfo> {
     "files" in source
       ? await readBundle(source.files, manifest, report)
       : await fetchBundle(new URL(source.manifestUrl), manifest, report, source.fileUrls);
-  if (request.device === "webgpu") watchGpu(crash);
-  predictor = await loader.finish(request.device);
+  if (request.device === "webgpu") {
+    watchGpu(crash);
+    predictor = await withKernelsRemembered(() => loader.finish("webgpu"));
+  } else {
+    predictor = await loader.finish("cpu");
+  }
   const { task, labels, entityLabels, readsByParagraph } = predictor;
   return { task, labels, entityLabels, readsByParagraph, manifest, isCached };
 }

@@ -17,11 +17,14 @@ declare module "definienda-wasm" {
     term: string;
   }
 
+  /** Takes what an earlier call gave, and gives the kernels chosen for GPUs so far. */
+  export function rememberKernels(json: string): string;
+
   export class Loader {
     constructor(manifest: Uint8Array);
     files(): ModelFile[];
     /** Throws unless the bytes have the size and hash that the manifest gives. */
-    add(name: string, bytes: Uint8Array): void;
+    add(name: string, bytes: Uint8Array, sha256?: Uint8Array): void;
     /** Rejects with code "device" if the device gets the bundle's known input wrong. */
     finish(device: "cpu" | "webgpu"): Promise<Predictor>;
   }
@@ -37,6 +40,7 @@ declare module "definienda-wasm" {
       emphasisJson: string,
       minScore: number | undefined,
       withSides: boolean,
+      isGated: boolean,
     ): Promise<Located[][]>;
     classify(
       texts: readonly string[],

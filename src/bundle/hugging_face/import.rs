@@ -55,6 +55,7 @@ pub fn import(folder: &Path) -> Result<Bundle> {
         architecture: config.architecture,
         encoder: config.encoder.clone(),
         side_heads: Default::default(),
+        gate: None,
         bits: 32,
         from_4_bits: false,
     };

@@ -80,12 +80,13 @@ impl Scratch {
         fill_panels(isa, value.transpose(), &mut self.values);
         self.scores.resize(self.keys.len(), TileSums::zeroed());
         let ([height, _], depth) = (isa.tile_shape(), query.columns.div_ceil(UNITS));
-        let ((queries, _), mut sums) = (encode_left::<Floats>(isa, query), TileSums::zeroed());
+        let ((queries, all), mut sums) = (encode_left::<Floats>(isa, query), TileSums::zeroed());
 
         for (top, tile) in (0..).step_by(height).zip(queries.chunks(height * depth)) {
             let (rows, mut shares) = (tile.len() / depth, [0.0; TALLEST_TILE]);
+            let own = &all[top..top + rows];
             for (keys, scores) in self.keys.iter().zip(&mut self.scores) {
-                keys.multiply::<Floats>(isa, rows, tile, scores);
+                keys.multiply::<Floats>(isa, own, tile, scores);
             }
             self.weights.resize(key.rows.div_ceil(UNITS) * rows, [0.0; UNITS]);
             vectorized!(isa, {
@@ -94,7 +95,7 @@ impl Scratch {
                 }
             });
             for (first, values) in (0..).step_by(PANEL).zip(&self.values) {
-                values.multiply::<Floats>(isa, rows, bytemuck::cast_slice(&self.weights), &mut sums);
+                values.multiply::<Floats>(isa, own, bytemuck::cast_slice(&self.weights), &mut sums);
                 vectorized!(isa, {
                     for ((row, sums), share) in (top..top + rows).zip(&sums).zip(shares) {
                         out.row(row)[first..].iter_mut().zip(sums).for_each(|(value, sum)| *value = sum * share);
@@ -107,26 +108,36 @@ impl Scratch {
     /// Turns one row's scores into weights, and gives their total.
     #[inline(always)]
     fn weigh(&mut self, row: usize, rows: usize, length: usize, scale: f32) -> f32 {
-        const PER_PANEL: usize = PANEL / UNITS;
         let last = (length - 1) / PANEL;
         self.scores[last][row][length - last * PANEL..].fill(f32::MIN);
-        let chunks = length.div_ceil(UNITS);
-        let scores = |chunk: usize| &self.scores[chunk / PER_PANEL][row].as_chunks::<UNITS>().0[chunk % PER_PANEL];
+        let scores = || {
+            let panels = self.scores.iter().map(|panel| panel[row].as_chunks::<UNITS>().0);
+            panels
+                .zip((0..length).step_by(PANEL))
+                .map(|(chunks, first)| &chunks[..(length - first).min(PANEL).div_ceil(UNITS)])
+        };
 
         let mut tops = [f32::MIN; UNITS];
-        for chunk in 0..chunks {
-            tops.iter_mut().zip(scores(chunk)).for_each(|(top, &score)| *top = math::larger(*top, score));
-        }
-        let (top, mut totals) = (tops.into_iter().fold(f32::MIN, math::larger), [0.0; UNITS]);
-        for chunk in 0..chunks {
-            let mut weights = *scores(chunk);
-            for (weight, total) in weights.iter_mut().zip(&mut totals) {
-                *weight = math::exp((*weight - top) * scale);
-                *total += *weight;
+        for chunks in scores() {
+            for chunk in chunks {
+                tops = std::array::from_fn(|lane| math::larger(tops[lane], chunk[lane]));
             }
-            self.weights[chunk * rows + row] = weights;
         }
-        totals.iter().sum()
+        let (top, factor, mut totals) =
+            (math::in_halves(tops, math::larger), scale * std::f32::consts::LOG2_E, [0.0; UNITS]);
+        let mut place = row;
+        for chunks in scores() {
+            for chunk in chunks {
+                let mut weights = *chunk;
+                for (weight, total) in weights.iter_mut().zip(&mut totals) {
+                    *weight = math::exp2((*weight - top) * factor);
+                    *total += *weight;
+                }
+                self.weights[place] = weights;
+                place += rows;
+            }
+        }
+        math::in_halves(totals, |a, b| a + b)
     }
 }
 

@@ -3,6 +3,7 @@
 //! Operands are cut into 32-bit units: one float, a pair of 16-bit integers, or a quad of bytes.
 //! In each case a unit of the left operand is broadcast, and multiplied with a vector of the right's.
 
+use super::bytes::Outliers;
 use super::lanes::{Lanes, sum_of};
 use super::math;
 use super::tile::{Sums, steps};
@@ -11,11 +12,20 @@ use crate::kernels::packed::BLOCK;
 /// The units in a chunk of floats or of pairs.
 pub const UNITS: usize = 16;
 
+/// What is known of an encoded row besides its chunks.
+#[derive(Clone, Default)]
+pub struct Row {
+    /// What 1 stands for.
+    pub scale: f32,
+    pub outliers: Outliers,
+}
+
 pub trait Format {
     /// The values of a row that lie together, in one chunk.
     const DEPTH: usize;
     /// The units in a chunk of the right operand.
     const RIGHT_UNITS: usize = UNITS;
+    const HAS_OUTLIERS: bool = false;
     type Chunk: bytemuck::Pod + Send + Sync;
 
     /// What 1 stands for when this row is encoded.
@@ -26,6 +36,22 @@ pub trait Format {
 
     /// Encodes [`Self::DEPTH`] values, each times `factor`.
     fn encode(values: &[f32], factor: f32) -> Self::Chunk;
+
+    /// Gives each chunk of a row to `store`.
+    #[inline(always)]
+    fn encode_row(row: &[f32], _scratch: &mut Vec<f32>, mut store: impl FnMut(usize, Self::Chunk)) -> Row {
+        let scale = Self::scale(row);
+        let (whole, rest) = row.split_at(row.len() - row.len() % Self::DEPTH);
+        for (chunk, values) in whole.chunks_exact(Self::DEPTH).enumerate() {
+            store(chunk, Self::encode(values, 1.0 / scale));
+        }
+        if !rest.is_empty() {
+            let mut padded = [0.0; 2 * UNITS];
+            padded[..rest.len()].copy_from_slice(rest);
+            store(whole.len() / Self::DEPTH, Self::encode(&padded, 1.0 / scale));
+        }
+        Row { scale, ..Row::default() }
+    }
 
     /// Adds the products of one chunk of each row with one chunk of each column.
     ///
@@ -142,10 +168,7 @@ impl Format for Quads {
     fn encode(values: &[f32], _: f32) -> Block {
         let values = &values[..BLOCK];
         let largest = math::larger(math::largest_magnitude(values), 1e-17);
-        let (factor, mut bytes) = (127.0 / largest, [0; BLOCK]);
-        for (byte, value) in bytes.iter_mut().zip(values) {
-            *byte = math::round_to_bits(value * factor) as i8;
-        }
+        let bytes = to_bytes(values, 127.0 / largest);
         Block { quads: bytemuck::cast(bytes), offset: (-8 * sum_of(bytes)) as u32 & 0xffff, scale: largest / 127.0 }
     }
 
@@ -171,4 +194,13 @@ impl Format for Quads {
             }
         }
     }
+}
+
+#[inline(always)]
+pub fn to_bytes(values: &[f32], factor: f32) -> [i8; BLOCK] {
+    let mut bytes = [0; BLOCK];
+    for (byte, value) in bytes.iter_mut().zip(&values[..BLOCK]) {
+        *byte = math::round_to_bits(value * factor) as i8;
+    }
+    bytes
 }

@@ -1,15 +1,15 @@
 //! The instruction sets that the CPU kernels are compiled for, and the choice between them.
 
+use std::fmt;
 use std::sync::LazyLock;
 
-use super::format::Format;
-use super::{lanes, tile};
+use super::lanes::{self, Lanes};
 
 /// An instruction set that this processor has: only [`Isa::supported`] makes one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Isa(Kind);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
     #[cfg(target_arch = "x86_64")]
     Avx512 { vnni: bool },
@@ -21,6 +21,15 @@ enum Kind {
     Relaxed { wide: bool },
     /// What every processor of the target has.
     Baseline,
+}
+
+/// An innermost loop, for any kind of register.
+pub trait Kernel {
+    /// A strip is `VECTORS` registers wide.
+    ///
+    /// # Safety
+    /// The processor must have the instructions of `L`.
+    unsafe fn run<L: Lanes, const VECTORS: usize>(self);
 }
 
 /// Runs a block compiled for an [`Isa`]. What it calls must be `#[inline(always)]` to share in that.
@@ -69,6 +78,28 @@ impl Isa {
         !matches!(self.0, Kind::Baseline)
     }
 
+    /// Whether one instruction sums the products of any bytes into 32 bits.
+    #[inline(always)]
+    pub fn has_bytes(self) -> bool {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 { vnni } | Kind::Avx2 { vnni } => vnni,
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon => true,
+            _ => false,
+        }
+    }
+
+    /// What is added to the right operand of [`Lanes::add_byte_products`], which x86 wants unsigned.
+    #[inline(always)]
+    pub fn byte_bias(self) -> u8 {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 { .. } | Kind::Avx2 { .. } => 128,
+            _ => 0,
+        }
+    }
+
     /// The rows and columns of a product whose sums fit in registers.
     #[inline(always)]
     pub fn tile_shape(self) -> [usize; 2] {
@@ -98,33 +129,48 @@ impl Isa {
         }
     }
 
-    /// See [`tile::multiply`].
     #[inline(never)]
-    pub fn multiply_tile<F: Format>(self, rows: usize, left: &[F::Chunk], strip: &[u32], sums: &mut [f32]) {
-        macro_rules! tile {
+    pub fn with_lanes(self, kernel: impl Kernel) {
+        macro_rules! on {
             ($lanes:ty, $vectors:literal) => {
                 #[inline(always)]
-                || tile::multiply::<F, $lanes, $vectors>(rows, left, strip, sums)
+                || kernel.run::<$lanes, $vectors>()
             };
         }
         // SAFETY: each kind of lanes is used only where `supported` found its instructions.
         unsafe {
             match self.0 {
                 #[cfg(target_arch = "x86_64")]
-                Kind::Avx512 { vnni: true } => with_avx512_vnni(tile!(lanes::Avx512<true>, 4)),
+                Kind::Avx512 { vnni: true } => with_avx512_vnni(on!(lanes::Avx512<true>, 4)),
                 #[cfg(target_arch = "x86_64")]
-                Kind::Avx512 { vnni: false } => with_avx512(tile!(lanes::Avx512<false>, 4)),
+                Kind::Avx512 { vnni: false } => with_avx512(on!(lanes::Avx512<false>, 4)),
                 #[cfg(target_arch = "x86_64")]
-                Kind::Avx2 { vnni: true } => with_avx_vnni(tile!(lanes::Avx2<true>, 2)),
+                Kind::Avx2 { vnni: true } => with_avx_vnni(on!(lanes::Avx2<true>, 2)),
                 #[cfg(target_arch = "x86_64")]
-                Kind::Avx2 { vnni: false } => with_avx2(tile!(lanes::Avx2<false>, 2)),
+                Kind::Avx2 { vnni: false } => with_avx2(on!(lanes::Avx2<false>, 2)),
                 #[cfg(target_arch = "aarch64")]
-                Kind::Neon => with_dot_product(tile!(lanes::Neon, 4)),
+                Kind::Neon => with_dot_product(on!(lanes::Neon, 4)),
                 #[cfg(target_feature = "relaxed-simd")]
-                Kind::Relaxed { wide: true } => with_baseline(tile!(lanes::Simd128<true>, 2)),
-                _ => with_baseline(tile!(lanes::Baseline, 2)),
+                Kind::Relaxed { wide: true } => with_baseline(on!(lanes::Simd128<true>, 2)),
+                _ => with_baseline(on!(lanes::Baseline, 2)),
             }
         }
+    }
+}
+
+impl fmt::Display for Isa {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 { vnni } => ["AVX-512", "AVX-512 with VNNI"][usize::from(vnni)],
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 { vnni } => ["AVX2", "AVX2 with VNNI"][usize::from(vnni)],
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon => "NEON with dot products",
+            #[cfg(target_feature = "relaxed-simd")]
+            Kind::Relaxed { .. } => "relaxed SIMD",
+            Kind::Baseline => "portable",
+        })
     }
 }
 

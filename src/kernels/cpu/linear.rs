@@ -1,5 +1,6 @@
 //! The matrix product with its bias, and a GELU or a residual.
 
+use super::bytes::Bytes;
 use super::format::{Format, Pairs, Quads};
 use super::isa::Isa;
 use super::math;
@@ -19,10 +20,10 @@ pub struct Linear<'a> {
 
 impl Linear<'_> {
     pub fn with_packed(self, weight: &Strips) -> Vec<f32> {
-        if weight.bits == Bits::Four && weight.isa.has_quads() {
-            self.with::<Quads>(weight.isa, weight)
-        } else {
-            self.with::<Pairs>(weight.isa, weight)
+        match weight.bits {
+            Bits::Four if weight.isa.has_bytes() => self.with::<Bytes>(weight.isa, weight),
+            Bits::Four if weight.isa.has_quads() => self.with::<Quads>(weight.isa, weight),
+            _ => self.with::<Pairs>(weight.isa, weight),
         }
     }
 

@@ -35,8 +35,18 @@ fn reduce(values: &[f32], start: f32, term: impl Fn(f32) -> f32, join: impl Fn(f
             lanes[lane] = join(lanes[lane], term(group[lane]));
         }
     }
-    let whole = lanes.into_iter().fold(start, &join);
-    rest.iter().fold(whole, |result, &value| join(result, term(value)))
+    rest.iter().fold(in_halves(lanes, &join), |result, &value| join(result, term(value)))
+}
+
+/// Joins lanes in four steps, where one after another would take sixteen.
+#[inline(always)]
+pub fn in_halves(mut lanes: [f32; LANES], join: impl Fn(f32, f32) -> f32) -> f32 {
+    for half in [8, 4, 2, 1] {
+        for lane in 0..half {
+            lanes[lane] = join(lanes[lane], lanes[half + lane]);
+        }
+    }
+    lanes[0]
 }
 
 #[inline(always)]
@@ -89,6 +99,15 @@ pub fn exp(x: f32) -> f32 {
     let series =
         1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
     f32::from_bits(series.to_bits().wrapping_add(round_to_bits(x * LOG2_E) << 23))
+}
+
+/// `2ˣ` for `x ≤ 0`, to about 3e-6 of the result, in two thirds of the steps of [`exp`]. It levels off as that does.
+#[inline(always)]
+pub fn exp2(x: f32) -> f32 {
+    let x = larger(x, -58.0);
+    let r = x - round(x);
+    let series = 1.0 + r * (0.693_124_2 + r * (0.240_240_99 + r * (0.055_906_425 + r * 0.009_582_853)));
+    f32::from_bits(series.to_bits().wrapping_add(round_to_bits(x) << 23))
 }
 
 /// The standard normal distribution function, by Abramowitz and Stegun's formula 26.2.19.

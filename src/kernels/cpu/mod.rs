@@ -3,6 +3,7 @@
 mod attention;
 #[cfg(feature = "train")]
 mod attention_gradient;
+mod bytes;
 mod format;
 #[cfg(feature = "train")]
 pub(super) mod gradients;
@@ -10,6 +11,8 @@ mod isa;
 mod lanes;
 mod linear;
 pub(super) mod math;
+#[cfg(feature = "cli")]
+mod peak;
 mod product;
 mod recurrence;
 mod strips;
@@ -33,7 +36,7 @@ use super::{Epilogue, Inference, Kernels, Matrix, Packed, Purpose, Sequences, We
 use crate::profile;
 use attention::Attention;
 use format::Floats;
-pub(super) use isa::Isa;
+pub use isa::Isa;
 use isa::vectorized;
 use linear::Linear;
 use recurrence::Recurrence;
@@ -183,11 +186,23 @@ impl Kernels for Flex {
 }
 
 impl Inference for Flex {
-    fn load_packed(matrix: Packed, purpose: Purpose, _: &FlexDevice) -> Layout {
+    type Variant = Isa;
+
+    fn variants(_: &FlexDevice) -> Vec<Isa> {
+        Isa::supported().collect()
+    }
+
+    fn load_packed(matrix: Packed, purpose: Purpose<Isa>, _: &FlexDevice) -> Layout {
         match purpose {
             Purpose::Table => Layout::Rows(Arc::new(matrix)),
-            Purpose::Product => Layout::Strips(Arc::new(Strips::new(Isa::best(), &matrix))),
+            Purpose::Product(isa) => Layout::Strips(Arc::new(Strips::new(isa, &matrix))),
         }
+    }
+
+    #[cfg(feature = "cli")]
+    fn spin(steps: usize, _: &FlexDevice) -> super::Spin<Self> {
+        let (instruction, products) = peak::spin(Isa::best(), steps);
+        super::Spin { instruction, products, result: tensor(vec![0.0], 1) }
     }
 
     fn decode(

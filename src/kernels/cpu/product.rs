@@ -7,10 +7,11 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::format::{Floats, Format, Pairs, UNITS};
+use super::bytes::AddOutliers;
+use super::format::{Floats, Format, Pairs, Row, UNITS};
 use super::isa::{Isa, vectorized};
 use super::threads::{self, Region};
-use super::tile::{PANEL, TALLEST_TILE};
+use super::tile::{PANEL, TALLEST_TILE, Tile};
 use super::view::View;
 
 /// The rows of the left operand that one job encodes: a multiple of every tile's height.
@@ -37,12 +38,16 @@ impl Panel {
         bytemuck::cast_slice_mut(&mut self.lines)
     }
 
-    /// The unscaled products with a tile of `rows` rows, laid out `[chunk][row]`.
-    pub fn multiply<F: Format>(&self, isa: Isa, rows: usize, tile: &[F::Chunk], sums: &mut TileSums) {
+    /// The unscaled products with a tile of these rows, laid out `[chunk][row]`.
+    pub fn multiply<F: Format>(&self, isa: Isa, rows: &[Row], left: &[F::Chunk], sums: &mut TileSums) {
         let [_, width] = isa.tile_shape();
-        let strips = bytemuck::cast_slice(&self.lines).chunks(tile.len() / rows * F::RIGHT_UNITS * width);
+        let strips = bytemuck::cast_slice(&self.lines).chunks(left.len() / rows.len() * F::RIGHT_UNITS * width);
         for (first, strip) in (0..self.scales.len()).step_by(width).zip(strips) {
-            isa.multiply_tile::<F>(rows, tile, strip, &mut sums.as_flattened_mut()[first..]);
+            let sums = &mut sums.as_flattened_mut()[first..];
+            isa.with_lanes(Tile::<F> { rows: rows.len(), left, strip, sums });
+            if F::HAS_OUTLIERS {
+                isa.with_lanes(AddOutliers { isa, rows, strip, sums });
+            }
         }
     }
 }
@@ -89,8 +94,9 @@ impl View<'_> {
         vectorized!(isa, {
             for (index, row) in self.read(rows, &mut scratch).enumerate() {
                 let strip = &mut units[index / width * chunks * UNITS * width..];
-                scales.push(encode::<F>(
+                let row = F::encode_row(
                     row,
+                    &mut Vec::new(),
                     #[inline(always)]
                     |chunk, encoded| {
                         let target = &mut strip[chunk * UNITS * width + index % width..];
@@ -98,49 +104,35 @@ impl View<'_> {
                             target[unit * width] = encoded;
                         }
                     },
-                ));
+                );
+                scales.push(row.scale);
             }
         });
         (panel.scratch, panel.scales) = (scratch, scales);
     }
 }
 
-/// Gives each chunk of a row to `store`, and returns the row's scale.
-#[inline(always)]
-fn encode<F: Format>(row: &[f32], mut store: impl FnMut(usize, F::Chunk)) -> f32 {
-    let scale = F::scale(row);
-    let (whole, rest) = row.split_at(row.len() - row.len() % F::DEPTH);
-    for (chunk, values) in whole.chunks_exact(F::DEPTH).enumerate() {
-        store(chunk, F::encode(values, 1.0 / scale));
-    }
-    if !rest.is_empty() {
-        let mut padded = [0.0; 2 * UNITS];
-        padded[..rest.len()].copy_from_slice(rest);
-        store(whole.len() / F::DEPTH, F::encode(&padded, 1.0 / scale));
-    }
-    scale
-}
-
-/// Lays a left operand out `[tile][chunk][row of the tile]`, and gives each row's scale.
-pub fn encode_left<F: Format>(isa: Isa, left: View) -> (Vec<F::Chunk>, Vec<f32>) {
+/// Lays a left operand out `[tile][chunk][row of the tile]`.
+pub fn encode_left<F: Format>(isa: Isa, left: View) -> (Vec<F::Chunk>, Vec<Row>) {
     let ([height, _], depth) = (isa.tile_shape(), left.columns.div_ceil(F::DEPTH));
-    let (mut chunks, mut scales) = (vec![Zeroable::zeroed(); left.rows * depth], vec![0.0; left.rows]);
-    let groups = chunks.chunks_mut(GROUP * depth).zip(scales.chunks_mut(GROUP)).enumerate();
-    threads::each_with(groups, |scratch, (group, (chunks, scales))| {
+    let (mut chunks, mut rows) = (vec![Zeroable::zeroed(); left.rows * depth], vec![Row::default(); left.rows]);
+    let groups = chunks.chunks_mut(GROUP * depth).zip(rows.chunks_mut(GROUP)).enumerate();
+    threads::each_with(groups, |(gathered, scratch), (group, (chunks, rows))| {
         vectorized!(isa, {
-            let count = scales.len();
-            for (index, row) in left.read(group * GROUP..group * GROUP + count, scratch).enumerate() {
+            let count = rows.len();
+            for (index, row) in left.read(group * GROUP..group * GROUP + count, gathered).enumerate() {
                 let top = index - index % height;
-                let (tile, rows) = (&mut chunks[top * depth..], height.min(count - top));
-                scales[index] = encode::<F>(
+                let (tile, tall) = (&mut chunks[top * depth..], height.min(count - top));
+                rows[index] = F::encode_row(
                     row,
+                    scratch,
                     #[inline(always)]
-                    |chunk, encoded| tile[chunk * rows + index - top] = encoded,
+                    |chunk, encoded| tile[chunk * tall + index - top] = encoded,
                 );
             }
         });
     });
-    (chunks, scales)
+    (chunks, rows)
 }
 
 /// Writes the product to `out`. `finish` gets each part of a row, with its row and columns,
@@ -153,19 +145,18 @@ pub fn multiply<F: Format>(
     finish: impl Fn(&mut [f32], usize, Range<usize>) + Sync,
 ) {
     let ([height, _], depth) = (isa.tile_shape(), left.columns.div_ceil(F::DEPTH));
-    let (chunks, scales) = encode_left::<F>(isa, left);
+    let (chunks, rows) = encode_left::<F>(isa, left);
     threads::each_with(out.bands(PANEL), |panel: &mut Panel, (columns, mut out)| {
         right.fill(isa, columns.clone(), panel);
         let mut sums = TileSums::zeroed();
-        for (top, tile) in (0..).step_by(height).zip(chunks.chunks(height * depth)) {
-            let rows = tile.len() / depth;
-            (top..top + rows).for_each(|row| prefetch(out.row(row)));
+        for ((top, tile), rows) in (0..).step_by(height).zip(chunks.chunks(height * depth)).zip(rows.chunks(height)) {
+            (top..top + rows.len()).for_each(|row| prefetch(out.row(row)));
             panel.multiply::<F>(isa, rows, tile, &mut sums);
             vectorized!(isa, {
-                for (row, sums) in (top..top + rows).zip(&sums) {
-                    let (values, row_scale) = (out.row(row), scales[row]);
+                for ((row, sums), own) in (top..).zip(&sums).zip(rows) {
+                    let values = out.row(row);
                     for ((value, sum), column_scale) in values.iter_mut().zip(sums).zip(&panel.scales) {
-                        *value = sum * row_scale * column_scale;
+                        *value = sum * own.scale * column_scale;
                     }
                     finish(values, row, columns.clone());
                 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::bytes::Bytes;
 use super::format::{Pairs, QUADS, Quads, UNITS};
 use super::isa::{Isa, vectorized};
 use super::product::{Panel, Right};
@@ -25,16 +26,12 @@ type Block<'a> = (&'a [u32], &'a [[i16; 2]]);
 impl Strips {
     pub fn new(isa: Isa, matrix: &Packed) -> Self {
         let ([_, width], blocks) = (isa.tile_shape(), matrix.blocks_per_row());
-        let (rows, row_words) = (matrix.shape[0].next_multiple_of(width), blocks * matrix.bits.block_bytes() / 4);
-        let (mut words, mut multipliers) = (vec![0; rows * row_words], vec![[0; 2]; rows * blocks]);
-        for (row, codes) in matrix.codes.as_chunks().0.chunks_exact(row_words).enumerate() {
-            for (slot, &bytes) in slots(row, row_words, width).zip(codes) {
-                words[slot] = u32::from_le_bytes(bytes);
-            }
-            for (slot, block) in slots(row, blocks, width).zip(row * blocks..) {
-                multipliers[slot] = [matrix.multiplier(block).into(); 2];
-            }
-        }
+        let (rows, row_words) = (matrix.shape[0], blocks * matrix.bits.block_bytes() / 4);
+        let words = interleaved(matrix.codes.as_chunks().0, row_words, width, u32::from_le_bytes);
+        let multipliers = match matrix.bits {
+            Bits::Four => interleaved(&matrix.multipliers, blocks, width, |multiplier| [multiplier.into(); 2]),
+            Bits::Eight => vec![[1; 2]; rows.next_multiple_of(width) * blocks],
+        };
         Self { isa, shape: matrix.shape, bits: matrix.bits, words, multipliers, scales: matrix.scales.clone() }
     }
 
@@ -56,10 +53,20 @@ impl Strips {
     }
 }
 
-/// Where the `count` items of a row lie.
-fn slots(row: usize, count: usize, width: usize) -> impl Iterator<Item = usize> {
-    let first = row / width * count * width + row % width;
-    (0..count).map(move |item| first + item * width)
+/// From rows of `count` items to `[strip][item][row]`. The last strip is filled up with zeros.
+fn interleaved<A: Copy, B: Copy + Default>(
+    items: &[A],
+    count: usize,
+    width: usize,
+    convert: impl Fn(A) -> B,
+) -> Vec<B> {
+    let mut all = vec![B::default(); items.len().next_multiple_of(count * width)];
+    for (strip, rows) in all.chunks_exact_mut(count * width).zip(items.chunks(count * width)) {
+        for (row, items) in rows.chunks_exact(count).enumerate() {
+            strip.chunks_exact_mut(width).zip(items).for_each(|(slots, &item)| slots[row] = convert(item));
+        }
+    }
+    all
 }
 
 impl Right<Quads> for Strips {
@@ -74,6 +81,28 @@ impl Right<Quads> for Strips {
                     (*low, *high) = (plus_eight & NIBBLES, plus_eight >> 4 & NIBBLES);
                 }
                 last.iter_mut().zip(multipliers).for_each(|(unit, &multiplier)| *unit = bytemuck::cast(multiplier));
+            }
+        });
+    }
+}
+
+impl Right<Bytes> for Strips {
+    fn fill(&self, isa: Isa, rows: Range<usize>, panel: &mut Panel) {
+        let bias = i16::from_ne_bytes([isa.byte_bias(); 2]);
+        vectorized!(isa, {
+            for (units, (words, multipliers)) in self.blocks(rows, panel, QUADS) {
+                let (words, multipliers): (&[i16], _) = (bytemuck::cast_slice(words), multipliers.as_flattened());
+                let (low, high) = bytemuck::cast_slice_mut::<_, i16>(units).split_at_mut(words.len());
+                let width = multipliers.len();
+                for ((low, high), words) in
+                    low.chunks_exact_mut(width).zip(high.chunks_exact_mut(width)).zip(words.chunks_exact(width))
+                {
+                    for (((low, high), codes), multiplier) in low.iter_mut().zip(high).zip(words).zip(multipliers) {
+                        let weight = |field: u32| (codes << (12 - 4 * field) >> 12) * multiplier;
+                        *low = (weight(0) & 0xff | weight(2) << 8) ^ bias;
+                        *high = (weight(1) & 0xff | weight(3) << 8) ^ bias;
+                    }
+                }
             }
         });
     }

@@ -1,12 +1,13 @@
 //! The innermost loop of a matrix product: a tile of sums that stays in registers.
 
 use super::format::Format;
+use super::isa::Kernel;
 use super::lanes::Lanes;
 
 /// The columns of a product that are finished together.
 pub const PANEL: usize = 64;
 
-pub const TALLEST_TILE: usize = 6;
+pub const TALLEST_TILE: usize = if cfg!(target_family = "wasm") { 4 } else { 6 };
 
 pub type Sums<L, const ROWS: usize, const VECTORS: usize> = [[L; VECTORS]; ROWS];
 
@@ -27,32 +28,43 @@ macro_rules! steps {
 }
 pub(super) use steps;
 
-/// Multiplies `left`, laid out `[chunk][row]`, with `strip`, laid out `[unit][column]`.
-/// The rows of `sums` are a [`PANEL`] apart.
-///
-/// # Safety
-/// The processor must have the instructions of `L`.
+/// The product of some rows with one strip.
+pub struct Tile<'a, F: Format> {
+    pub rows: usize,
+    /// Laid out `[chunk][row]`.
+    pub left: &'a [F::Chunk],
+    /// Laid out `[unit][column]`.
+    pub strip: &'a [u32],
+    /// Its rows are a [`PANEL`] apart.
+    pub sums: &'a mut [f32],
+}
+
+impl<F: Format> Kernel for Tile<'_, F> {
+    #[inline(always)]
+    unsafe fn run<L: Lanes, const VECTORS: usize>(self) {
+        let Self { rows, left, strip, sums } = self;
+        let strip = vectors(strip);
+        // SAFETY: the processor has the instructions of `L`, as this method requires.
+        unsafe {
+            match rows {
+                1 => in_registers::<F, L, 1, VECTORS>(left, strip, sums),
+                2 => in_registers::<F, L, 2, VECTORS>(left, strip, sums),
+                3 => in_registers::<F, L, 3, VECTORS>(left, strip, sums),
+                4 if TALLEST_TILE > 4 => in_registers::<F, L, 4, VECTORS>(left, strip, sums),
+                5 if TALLEST_TILE > 5 => in_registers::<F, L, 5, VECTORS>(left, strip, sums),
+                _ => in_registers::<F, L, TALLEST_TILE, VECTORS>(left, strip, sums),
+            }
+        }
+    }
+}
+
+/// A strip's units as registers.
 #[inline(always)]
-pub unsafe fn multiply<F: Format, L: Lanes, const VECTORS: usize>(
-    rows: usize,
-    left: &[F::Chunk],
-    strip: &[u32],
-    sums: &mut [f32],
-) {
+pub fn vectors<L: Lanes, const VECTORS: usize>(strip: &[u32]) -> &[[L; VECTORS]] {
     // SAFETY: any bits are valid lanes, as implementing `Lanes` promises.
     let (unaligned, strip, _) = unsafe { strip.align_to() };
     assert!(unaligned.is_empty());
-    // SAFETY: the processor has the instructions of `L`, as this function requires.
-    unsafe {
-        match rows {
-            1 => in_registers::<F, L, 1, VECTORS>(left, strip, sums),
-            2 => in_registers::<F, L, 2, VECTORS>(left, strip, sums),
-            3 => in_registers::<F, L, 3, VECTORS>(left, strip, sums),
-            4 => in_registers::<F, L, 4, VECTORS>(left, strip, sums),
-            5 => in_registers::<F, L, 5, VECTORS>(left, strip, sums),
-            _ => in_registers::<F, L, TALLEST_TILE, VECTORS>(left, strip, sums),
-        }
-    }
+    strip
 }
 
 /// # Safety

@@ -2,7 +2,7 @@
 //! harness, so tests/browser/kernels.rs runs the same checks in WebAssembly.
 
 use super::attention::Attention;
-use super::format::{Floats, Pairs};
+use super::format::{Floats, Pairs, Quads};
 use super::isa::Isa;
 use super::linear::Linear;
 use super::strips::Strips;
@@ -74,15 +74,41 @@ pub fn every_instruction_set_multiplies() {
                 Linear { input: View::new(&input, depth), bias: &bias, residual: Some(&residual), gelu: false };
             for isa in Isa::supported() {
                 let is_exact = bits == Bits::Four && isa.has_quads();
-                assert_close(
-                    isa,
-                    &linear.with_packed(&Strips::new(isa, &packed)),
-                    &expected,
-                    if is_exact { 1e-5 } else { 1e-3 },
-                );
+                let packed = Strips::new(isa, &packed);
+                if is_exact {
+                    assert_close(isa, &linear.with::<Quads>(isa, &packed), &expected, 1e-5);
+                }
+                assert_close(isa, &linear.with::<Pairs>(isa, &packed), &expected, 1e-3);
                 assert_close(isa, &linear.with::<Pairs>(isa, &View::new(&floats, depth)), &expected, 1e-3);
                 assert_close(isa, &linear.with::<Floats>(isa, &View::new(&floats, depth)), &expected, 1e-5);
             }
+        }
+    }
+}
+
+/// Under the outliers' scale, the other values would all round to 0.
+#[test]
+fn outliers_leave_the_other_bytes_their_digits() {
+    for ([rows, depth, outputs], seed) in SHAPES.into_iter().flat_map(|shape| [(shape, 0), (shape, 1)]) {
+        let (packed, floats) = weights([outputs, depth], Bits::Four, seed);
+        let mut input = Vec::from_iter(bytes(rows * depth, seed).map(|byte| f32::from((byte as i8).max(-127))));
+        for (row, values) in input.chunks_mut(depth).enumerate() {
+            values[0] = 127.0;
+            for (outlier, sign) in (1..=depth / 192).zip([1.0, -1.0].into_iter().cycle()) {
+                values[4 * outlier + 3 * row] = sign * 40_000.0;
+            }
+        }
+        let expected = input.chunks(depth).flat_map(|row| floats.chunks(depth).map(|column| dot(row, column)));
+        let (expected, bias) = (Vec::from_iter(expected), vec![0.0; outputs]);
+        let linear = Linear { input: View::new(&input, depth), bias: &bias, residual: None, gelu: false };
+        for isa in Isa::supported().filter(|isa| isa.has_bytes() || isa.byte_bias() > 0) {
+            let tolerance = if depth < 192 { 1e-2 } else { 1e-4 };
+            assert_close(
+                isa,
+                &linear.with::<super::bytes::Bytes>(isa, &Strips::new(isa, &packed)),
+                &expected,
+                tolerance,
+            );
         }
     }
 }

@@ -66,7 +66,7 @@ fn from_packed(
     rows: usize,
     lookup: &Lookup,
     output: &mut Array<f32>,
-    #[comptime] bits: usize,
+    bits: usize,
 ) {
     let column = ABSOLUTE_POS_X as usize;
     if column < lookup.columns {

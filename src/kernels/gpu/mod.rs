@@ -1,7 +1,7 @@
 //! Kernels for WebGPU, Vulkan, Metal and CUDA, in CubeCL.
 //!
 //! Every size that depends on the text is a run-time value, so a model's shaders are all compiled
-//! by its first call. They fit WebGPU's default limits, and need no optional feature.
+//! as it loads. They fit WebGPU's default limits, and only a [`Variant`] needs an optional feature.
 
 mod attention;
 mod crf;
@@ -12,10 +12,16 @@ mod embed;
 pub mod faults;
 mod layer_norm;
 mod linear;
+mod packed_dot;
+#[cfg(feature = "cli")]
+mod peak;
 mod recurrence;
+mod tiled;
 #[cfg(feature = "train")]
 pub mod training;
 mod words;
+
+use std::fmt;
 
 use burn::prelude::*;
 use burn::tensor::{DType, TensorPrimitive};
@@ -23,9 +29,11 @@ use burn_cubecl::kernel::into_contiguous;
 use burn_cubecl::ops::numeric::empty_device_contiguous_dtype;
 use burn_cubecl::tensor::CubeTensor;
 use burn_cubecl::{BoolElement, CubeBackend, CubeRuntime};
+use cubecl::ir::{ElemType, FloatKind};
 use cubecl::prelude::{ArrayArg, Const, CubeCount, CubeDim, Vector};
 
 use super::{Epilogue, Inference, Kernels, Packed, Purpose, Sequences, Weight, indices};
+pub use tiled::LARGE_OUTPUT;
 use words::Words;
 
 /// burn's `Wgpu` and `Cuda`, which differ in their runtime and in how they store a `bool`.
@@ -37,9 +45,31 @@ type Four<T> = Vector<T, Const<4>>;
 /// The threads of a workgroup: a whole number of warps on every make of GPU.
 const THREADS: usize = 64;
 
+/// A way to multiply packed weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variant {
+    F32,
+    F16,
+    PackedDot,
+    #[cfg(all(feature = "train", feature = "cuda"))]
+    TensorCores,
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::F32 => "f32",
+            Self::F16 => "f16",
+            Self::PackedDot => "packed dot",
+            #[cfg(all(feature = "train", feature = "cuda"))]
+            Self::TensorCores => "tensor cores",
+        })
+    }
+}
+
 /// A row-major matrix in a GPU's memory.
 #[derive(Clone)]
-struct Buffer<R: CubeRuntime> {
+pub struct Buffer<R: CubeRuntime> {
     tensor: CubeTensor<R>,
     rows: usize,
     columns: usize,
@@ -125,17 +155,6 @@ impl<R: CubeRuntime, Flag: BoolElement> Kernels for Gpu<R, Flag> {
         bias: Tensor<Self, 2>,
         then: Epilogue<Self>,
     ) -> Tensor<Self, 2> {
-        // A teacher reads as much text as its student, so it needs the same speed.
-        #[cfg(all(feature = "train", feature = "cuda"))]
-        if let Weight::Float(weight) = weight
-            && let Some(output) = training::on_tensor_cores([input.clone(), weight.clone(), bias.clone()])
-        {
-            return match then {
-                Epilogue::Nothing => output,
-                Epilogue::Gelu => training::gelu([output]).output,
-                Epilogue::Add(residual) => output + residual,
-            };
-        }
         let (gelu, residual) = match then {
             Epilogue::Nothing => (false, None),
             Epilogue::Gelu => (true, None),
@@ -164,13 +183,34 @@ impl<R: CubeRuntime, Flag: BoolElement> Kernels for Gpu<R, Flag> {
 
     fn recur(gates: Tensor<Self, 2>, weight: Tensor<Self, 2>, sequences: &Sequences<Self>) -> Tensor<Self, 2> {
         let ranges = Buffer::of_ranges(sequences);
-        recurrence::launch(&Buffer::of(gates), &Buffer::of(weight), &ranges, sequences.longest()).into_tensor()
+        recurrence::launch(&Buffer::of(gates), &Buffer::of(weight), &ranges).into_tensor()
     }
 }
 
 impl<R: CubeRuntime, Flag: BoolElement> Inference for Gpu<R, Flag> {
-    fn load_packed(matrix: Packed, _: Purpose, device: &R::Device) -> Words<R> {
-        Words::new::<Flag>(&matrix, device)
+    type Variant = Variant;
+
+    fn variants(device: &R::Device) -> Vec<Variant> {
+        let client = R::client(device);
+        let variants = [
+            (Variant::F32, true),
+            (Variant::F16, client.properties().supports_type(ElemType::Float(FloatKind::F16))),
+            (Variant::PackedDot, packed_dot::is_supported(&client)),
+            #[cfg(all(feature = "train", feature = "cuda"))]
+            (Variant::TensorCores, training::has_tensor_cores(&client)),
+        ];
+        variants.into_iter().filter_map(|(variant, is_supported)| is_supported.then_some(variant)).collect()
+    }
+
+    fn load_packed(matrix: Packed, purpose: Purpose<Variant>, device: &R::Device) -> Words<R> {
+        let variant = if let Purpose::Product(variant) = purpose { variant } else { Variant::F32 };
+        Words::new::<Flag>(&matrix, variant, device)
+    }
+
+    #[cfg(feature = "cli")]
+    fn spin(steps: usize, device: &R::Device) -> super::Spin<Self> {
+        let (instruction, products, result) = peak::spin(&Buffer::of_indices(indices::<Self>([0], device)), steps);
+        super::Spin { instruction, products, result: result.into_tensor() }
     }
 
     fn decode(

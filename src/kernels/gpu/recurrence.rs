@@ -1,64 +1,69 @@
-//! The steps of a bidirectional LSTM. Each is a launch, as a unit needs every other's last output.
+//! A bidirectional LSTM in one launch: a workgroup takes one direction of one sequence through all its steps.
 
 use burn_cubecl::CubeRuntime;
 use cubecl::prelude::*;
 
-use super::{Buffer, grid};
+use super::{Buffer, THREADS, grid};
 
 /// A row of `ranges` is a sequence's start and end.
-pub fn launch<R: CubeRuntime>(gates: &Buffer<R>, weight: &Buffer<R>, ranges: &Buffer<R>, longest: usize) -> Buffer<R> {
+pub fn launch<R: CubeRuntime>(gates: &Buffer<R>, weight: &Buffer<R>, ranges: &Buffer<R>) -> Buffer<R> {
     let (client, units) = (&gates.tensor.client, weight.columns);
-    let [output, cells] = [gates.rows, ranges.rows].map(|rows| gates.empty(rows, 2 * units));
-    for step in 0..longest {
-        let (count, threads) = grid(2 * units, ranges.rows);
-        let [gates, weight, ranges, cells, output] = [gates, weight, ranges, &cells, &output].map(Buffer::argument);
-        // SAFETY: a thread past the last unit or its sequence's end does nothing.
-        unsafe { advance::launch_unchecked(client, count, threads, gates, weight, ranges, cells, output, units, step) };
-    }
+    let (output, (count, threads)) = (gates.empty(gates.rows, 2 * units), grid(2 * THREADS, ranges.rows));
+    let [gates, weight, ranges, target] = [gates, weight, ranges, &output].map(Buffer::argument);
+    // SAFETY: a workgroup keeps to its sequence's rows, and a thread to the units.
+    unsafe {
+        recur::launch_unchecked(client, count, threads, gates, weight, ranges, target, units, units.div_ceil(THREADS))
+    };
     output
 }
 
+/// A thread has up to `per_thread` units.
 #[cube(launch_unchecked)]
-fn advance(
+fn recur(
     gates: &Array<f32>,
     weight: &Array<f32>,
     ranges: &Array<i32>,
-    cells: &mut Array<f32>,
     output: &mut Array<f32>,
     units: usize,
-    step: usize,
+    #[comptime] per_thread: usize,
 ) {
-    let column = ABSOLUTE_POS_X as usize;
-    let sequence = CUBE_POS_Y as usize;
-    let start = ranges[2 * sequence] as usize;
-    let end = ranges[2 * sequence + 1] as usize;
-    if column >= 2 * units || start + step >= end {
-        terminate!();
+    let (thread, direction, sequence) = (UNIT_POS_X as usize, CUBE_POS_X as usize, CUBE_POS_Y as usize);
+    let (start, end) = (ranges[2 * sequence] as usize, ranges[2 * sequence + 1] as usize);
+    let mut before = SharedMemory::<f32>::new(comptime!(per_thread * THREADS));
+    let mut cells = Array::<f32>::new(per_thread);
+    let mut outputs = Array::<f32>::new(per_thread);
+    for own in 0..per_thread {
+        cells[own] = 0.0;
+        outputs[own] = 0.0;
     }
-    let direction = column / units;
-    let row = select(direction == 0, start + step, end - 1 - step);
-    let first = 4 * units * direction + column % units;
-
-    let mut sums = Array::<f32>::new(4usize);
-    #[unroll]
-    for gate in 0..4usize {
-        sums[gate] = gates[row * 8 * units + first + gate * units];
-    }
-    let mut cell = f32::new(0.0);
-    if step > 0 {
-        cell = cells[sequence * 2 * units + column];
-        let before = (2 * (row + 2 * direction - 1) + direction) * units;
-        for unit in 0..units {
-            let old = output[before + unit];
-            #[unroll]
-            for gate in 0..4usize {
-                sums[gate] += weight[(first + gate * units) * units + unit] * old;
+    for step in 0..end - start {
+        for own in 0..per_thread {
+            before[own * THREADS + thread] = outputs[own];
+        }
+        sync_cube();
+        let row = select(direction == 0, start + step, end - 1 - step);
+        for own in 0..per_thread {
+            let unit = own * THREADS + thread;
+            if unit < units {
+                let first = 4 * units * direction + unit;
+                let mut sums = Array::<f32>::new(4usize);
+                #[unroll]
+                for gate in 0..4usize {
+                    sums[gate] = gates[row * 8 * units + first + gate * units];
+                }
+                for other in 0..units {
+                    #[unroll]
+                    for gate in 0..4usize {
+                        sums[gate] += weight[(first + gate * units) * units + other] * before[other];
+                    }
+                }
+                cells[own] = sigmoid(sums[1]) * cells[own] + sigmoid(sums[0]) * squash(sums[2]);
+                outputs[own] = sigmoid(sums[3]) * squash(cells[own]);
+                output[(2 * row + direction) * units + unit] = outputs[own];
             }
         }
+        sync_cube();
     }
-    cell = sigmoid(sums[1]) * cell + sigmoid(sums[0]) * squash(sums[2]);
-    cells[sequence * 2 * units + column] = cell;
-    output[row * 2 * units + column] = sigmoid(sums[3]) * squash(cell);
 }
 
 /// WebGPU leaves an overflow's result open, so the exponent is bounded.

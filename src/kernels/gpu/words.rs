@@ -6,7 +6,7 @@ use burn_cubecl::tensor::CubeTensor;
 use burn_cubecl::{BoolElement, CubeRuntime};
 use cubecl::prelude::*;
 
-use super::Gpu;
+use super::{Gpu, Variant};
 use crate::kernels::{BLOCK, Packed};
 
 /// The matrix transposed, so that neighbouring threads, which take neighbouring rows, read
@@ -15,6 +15,8 @@ use crate::kernels::{BLOCK, Packed};
 pub struct Words<R: CubeRuntime> {
     pub shape: [usize; 2],
     pub bits: usize,
+    /// Of the product that it is for.
+    pub variant: Variant,
     /// `[word of a row][row]`, a word being four bytes of codes. A block has `bits` words.
     pub codes: CubeTensor<R>,
     /// `[block][row]`: the block's multiplier times the row's scale.
@@ -22,7 +24,7 @@ pub struct Words<R: CubeRuntime> {
 }
 
 impl<R: CubeRuntime> Words<R> {
-    pub fn new<Flag: BoolElement>(matrix: &Packed, device: &R::Device) -> Self {
+    pub fn new<Flag: BoolElement>(matrix: &Packed, variant: Variant, device: &R::Device) -> Self {
         let (bits, blocks) = (matrix.bits as usize, matrix.blocks_per_row());
         let (rows, words) = (matrix.shape[0], matrix.codes.as_chunks().0);
         let codes = transposed(rows, blocks * bits, |row, word| i32::from_le_bytes(words[row * blocks * bits + word]));
@@ -30,6 +32,7 @@ impl<R: CubeRuntime> Words<R> {
         Self {
             shape: matrix.shape,
             bits,
+            variant,
             codes: Gpu::<R, Flag>::int_from_data(codes, device),
             scales: Gpu::<R, Flag>::float_from_data(transposed(rows, blocks, scale), device),
         }
@@ -58,8 +61,8 @@ pub const FOURS: usize = BLOCK / 4;
 
 /// The code in a byte of each word. At 4 bits, `half` 0 is the byte's low half and 1 its high one.
 #[cube]
-pub fn code<N: Size>(words: Vector<i32, N>, byte: usize, half: usize, #[comptime] bits: usize) -> Vector<f32, N> {
-    let spare = comptime!(32 - bits as i32);
+pub fn code<N: Size>(words: Vector<i32, N>, byte: usize, half: usize, bits: usize) -> Vector<f32, N> {
+    let spare = 32 - i32::cast_from(bits);
     let at_top = words << Vector::new(spare - i32::cast_from(8 * byte + 4 * half));
-    Vector::cast_from(at_top >> Vector::new(spare.runtime()))
+    Vector::cast_from(at_top >> Vector::new(spare))
 }

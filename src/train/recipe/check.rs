@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Recipe;
 use crate::bundle::Task;
 use crate::error::{Error, Result};
+use crate::model::Side;
 use crate::train::bilstm;
 use crate::train::thresholds::Thresholds;
 
@@ -14,6 +15,7 @@ impl Recipe {
             return Err(Error::usage(format_args!("{key} must be {rule}")));
         }
         let (is_mlm, is_taught) = (self.task == Task::Mlm, self.tag.teacher.is_some());
+        let is_gate = self.tag.side_head == Some(Side::Gate);
         let conflicts = [
             (
                 self.train.is_empty() && (self.tag.raw.is_empty() || self.dev.is_empty()),
@@ -26,6 +28,8 @@ impl Recipe {
                 "`head` is for the task tag, or keyphrases",
             ),
             (is_mlm && self.is_experiment(), "folds and sweeps are not for the task mlm"),
+            (is_gate && self.is_experiment(), "folds and sweeps are not for a gate"),
+            (!is_gate && self.layers == Some(0), "layers must be at least 1"),
             (
                 self.task != Task::Classify
                     && (self.thresholds == Thresholds::Each
@@ -69,7 +73,7 @@ impl Recipe {
         let share = |key, share: f32| (key, (0.0..1.0).contains(&share), "at least 0 and below 1");
         let part = |key, part: f32| (key, part > 0.0 && part <= 1.0, "above 0 and at most 1");
         let rules = [
-            count("layers", self.layers),
+            part("gate_recall", self.tag.gate_recall),
             count("intermediate_size", self.intermediate_size),
             count("train_size", self.train_size),
             count("most_frequent", self.classify.most_frequent),

@@ -20,6 +20,7 @@ pub struct TagRecipe {
     #[serde(deserialize_with = "super::one_or_more")]
     pub labels_only: Vec<PathBuf>,
     pub side_head: Option<Side>,
+    pub gate_recall: f32,
 }
 
 impl Default for TagRecipe {
@@ -33,6 +34,7 @@ impl Default for TagRecipe {
             raw: Vec::new(),
             labels_only: Vec::new(),
             side_head: None,
+            gate_recall: 0.99,
         }
     }
 }

@@ -10,9 +10,10 @@ export const onPath = (command) =>
 
 /**
  * Starts the Chromium on PATH, or the one that CHROMIUM names. With `gpu`, it has a software WebGPU
- * adapter. Every name under .test leads to this machine, and no other name leads anywhere.
+ * adapter, or with "hardware" the machine's own. Every name
+ * under .test leads to this machine, and no other name leads anywhere.
  *
- * @param {{ gpu?: boolean }} options
+ * @param {{ gpu?: boolean | "hardware" }} options
  */
 export function launchChromium({ gpu = false } = {}) {
   return chromium.launch({
@@ -20,7 +21,9 @@ export function launchChromium({ gpu = false } = {}) {
     args: [
       ONLY_THIS_MACHINE,
       "--js-flags=--expose-gc",
-      ...(gpu ? ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"] : ["--disable-gpu"]),
+      ...(gpu ? ["--enable-unsafe-webgpu"] : ["--disable-gpu"]),
+      ...(gpu === true ? ["--use-webgpu-adapter=swiftshader"] : []),
+      ...(gpu === "hardware" ? ["--enable-gpu", "--enable-features=Vulkan"] : []),
     ],
   });
 }

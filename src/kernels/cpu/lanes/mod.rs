@@ -55,6 +55,13 @@ pub unsafe trait Lanes: Copy {
     /// count: a sum starts in the lane's low half, and only [`Self::times`] can read it.
     unsafe fn add_quad_products(self, signed: Self, small: Self) -> Self;
 
+    /// Adds to each integer lane the dot product of four `signed` bytes with four that have `Isa::byte_bias` added.
+    /// Only where `Isa::has_bytes` is this one instruction.
+    #[inline(always)]
+    unsafe fn add_byte_products(self, _signed: Self, _biased: Self) -> Self {
+        unreachable!("these lanes multiply only quads")
+    }
+
     /// Each sum of quad products times a multiplier, which is in both halves of its lane.
     unsafe fn times(self, multipliers: Self) -> Self;
 

@@ -34,6 +34,11 @@ unsafe impl Lanes for Neon {
     }
 
     #[inline(always)]
+    unsafe fn add_byte_products(self, signed: Self, biased: Self) -> Self {
+        self.add_quad_products(signed, biased)
+    }
+
+    #[inline(always)]
     unsafe fn times(self, multipliers: Self) -> Self {
         Self(vmull_s16(vmovn_s32(self.0), vmovn_s32(multipliers.0)))
     }

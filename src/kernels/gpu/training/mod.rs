@@ -16,6 +16,8 @@ use super::{Buffer, Gpu, embed, layer_norm};
 use crate::kernels::autodiff::Pass;
 pub use attention::attention;
 use product::Operand;
+#[cfg(feature = "cuda")]
+pub use tensor_cores::{has_tensor_cores, on_tensor_cores, packed_on_tensor_cores};
 
 /// The threads of a workgroup in kernels that only pass over memory.
 const WIDE: usize = 256;
@@ -70,15 +72,4 @@ pub fn rows<R: CubeRuntime, Flag: BoolElement>(
     let (table, ids) = (Buffer::of(table), Buffer::of_indices(ids));
     let rows = table.rows;
     pass(embed::floats(&table, &ids, None), move |by_output| [sums::by_id(&by_output, &ids, rows)])
-}
-
-/// `input · weightᵀ + bias` on tensor cores, where there are some for these shapes.
-#[cfg(feature = "cuda")]
-pub fn on_tensor_cores<R: CubeRuntime, Flag: BoolElement>(
-    inputs: [Tensor<Gpu<R, Flag>, 2>; 3],
-) -> Option<Tensor<Gpu<R, Flag>, 2>> {
-    let [input, weight, bias] = inputs.map(Buffer::of);
-    let [input, weight] =
-        [(input, false), (weight, true)].map(|(stored, is_transposed)| Operand { stored, is_transposed });
-    Some(elementwise::add_bias(tensor_cores::product(&input, &weight)?, &bias).into_tensor())
 }
