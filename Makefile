@@ -3,7 +3,7 @@
 
 PORT ?= 8080
 MODELS ?= models/default $(DEEP_MODEL)
-PARTS ?= book browser memory native webgpu training profile
+PARTS ?= book start browser memory native webgpu training profile
 BOOK ?= data/field-definitions/test/openstax-economics.jsonl
 ROUNDS ?= 5
 FUZZ_SECONDS ?= 60

@@ -15,6 +15,7 @@ import { Table } from "./report.js";
 
 const SHIPPED: Contestant[] = ["definienda", "onnxruntime-web"];
 const REPEATS = 3;
+const SETTLE_MS = 600;
 const MB = 1e6;
 
 export class BrowserBench {
@@ -34,26 +35,32 @@ export class BrowserBench {
     this.#server.headers["cache-control"] = "max-age=86400";
   }
 
+  /** From a new tab to the first result. The files come from this machine, so the network is free. */
+  async raceStarts(rounds: number): Promise<Table> {
+    const table = new Table("Browser CPU, ms");
+    await this.#inChromium("cpu", async (context) => {
+      for (let round = 0; round <= rounds; round++) {
+        for (const contestant of SHIPPED) {
+          const page = await this.#open(context);
+          // Or else it would share the processor with the closing of the tab before it.
+          await page.waitForTimeout(SETTLE_MS);
+          const time = (await this.#start(page, contestant, "cpu")) + (await run(page, SHORT));
+          table.add(`${round ? "cached" : "cold"} start to first result`, contestant, time);
+          await page.close();
+        }
+      }
+    });
+    return table;
+  }
+
   /** Each round has new tabs, so a page's time includes starting the product's extra workers. */
   async race(rounds: number): Promise<Table> {
     const table = new Table("Browser CPU, ms");
     await this.#inChromium("cpu", async (context) => {
-      // A first visit fills the caches. The files come from this machine, so the network is free.
-      for (const contestant of SHIPPED) {
-        const page = await this.#open(context);
-        const startup = (await this.#start(page, contestant, "cpu")) + (await run(page, SHORT));
-        table.add("cold start to first result", contestant, startup);
-        await page.close();
-      }
       for (let round = 0; round < rounds; round++) {
         const tabs = new Map<Contestant, Page>();
         for (const contestant of this.#contestants) {
-          const page = await this.#open(context);
-          const startup = (await this.#start(page, contestant, "cpu")) + (await run(page, SHORT));
-          if (SHIPPED.includes(contestant))
-            table.add("cached start to first result", contestant, startup);
-          await warmUp(page);
-          tabs.set(contestant, page);
+          tabs.set(contestant, await this.#warmTab(context, contestant, "cpu"));
         }
         for (const workload of WORKLOADS) {
           for (let repeat = 0; repeat < (workload === PAGE ? 1 : REPEATS); repeat++) {
@@ -184,7 +191,8 @@ export class BrowserBench {
   async #warmTab(context: BrowserContext, contestant: Contestant, device: Device): Promise<Page> {
     const page = await this.#open(context);
     await this.#start(page, contestant, device);
-    await warmUp(page);
+    // The browser optimizes WebAssembly only once it has run for a while.
+    for (const workload of [MEDIUM, LONG, MEDIUM]) await run(page, workload);
     return page;
   }
 
@@ -207,11 +215,6 @@ export class BrowserBench {
 
 function claimOneCore(): void {
   Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
-}
-
-/** The browser optimizes WebAssembly only once it has run for a while. */
-async function warmUp(page: Page): Promise<void> {
-  for (const workload of [MEDIUM, LONG, MEDIUM]) await run(page, workload);
 }
 
 function run(page: Page, workload: Workload): Promise<number> {

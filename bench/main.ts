@@ -30,6 +30,7 @@ for (const model of models) {
   const isFirst = model === models[0];
   const browser = new BrowserBench(model, architecture, isFirst);
   const parts: Record<string, () => Promise<Printable> | Printable> = {
+    start: () => browser.raceStarts(rounds),
     browser: () => browser.race(rounds),
     memory: () => browser.weigh(),
     native: () => raceNatively(model, [PAGE], rounds),

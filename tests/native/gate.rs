@@ -102,14 +102,14 @@ fn the_shipped_gates_skip_narrative_and_keep_definitions_and_symbols() {
     let narrative = "We now turn to the proof, which follows the same lines as before and takes up the next few pages.";
     let texts = [narrative, DEFINITION, narrative, "Let $n$ be the number of vertices.", narrative];
     workspace.write("text.txt", texts.join("\n\n"));
-    workspace.write("narrative.txt", narrative);
+    workspace.write("narrative.jsonl", lines([json!({"text": narrative, "emphasis": []})]));
     let light = std::path::Path::new("models/light").canonicalize().unwrap();
     for model in ["default", light.to_str().unwrap()] {
         let glossary =
             |flags: &str| workspace.run(&format!("glossary text.txt --model {model} {flags}")).succeeds().to_owned();
         assert_eq!((glossary("").lines().count(), glossary("")), (2, glossary("--no-gate")));
         let attends = |flags: &str| {
-            workspace.run(&format!("tag narrative.txt --profile --model {model} {flags}")).err.contains("attention")
+            workspace.run(&format!("tag narrative.jsonl --profile --model {model} {flags}")).err.contains("attention")
         };
         assert_eq!(["", "--no-gate"].map(attends), [false, true]);
     }

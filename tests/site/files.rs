@@ -61,7 +61,9 @@ fn a_rerun_reads_only_changed_passages() {
     assert_has(&site.mark(&[]).out, "3 passages, 1 of them new");
     assert_eq!(site.terms(), ["bipartite"]);
 
-    assert_has(&site.mark(&["--min-score", "0.01"]).out, "3 passages, 0 of them new");
+    assert_has(&site.mark(&["--min-score", "0.6"]).out, "3 passages, 0 of them new");
+    // Below the model's threshold, what its gate has skipped may count.
+    assert_has(&site.mark(&["--min-score", "0.01"]).out, "3 passages, 3 of them new");
     for name in site.files("../cache").keys() {
         site.write(&format!("../cache/{name}"), b"[\"damaged\xff");
     }

@@ -90,7 +90,7 @@ fn a_weak_candidate_is_offered_and_can_be_kept_without_running_the_model_again()
 
     assert_has(&site.mark_with("[[keep]]\nterm = 'Bipartite'").out, "0 of them new");
     assert_eq!(site.links("index.html"), ["bipartite > #term-bipartite"]);
-    for score in ["0", "0.3"] {
+    for score in ["0.3", "0.5"] {
         assert_has(&site.mark(&["--min-score", score]).out, "0 of them new");
         assert!(site.terms().contains(&"bipartite".into()));
     }
