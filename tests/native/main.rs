@@ -1,6 +1,7 @@
 //! The `definienda` command and the Rust API, as their users meet them.
 
 mod calibrate;
+mod checkout;
 mod classify;
 mod convert;
 mod corpora;
