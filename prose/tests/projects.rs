@@ -153,6 +153,7 @@ fn markdown_and_restructured_text_follow_their_includes() {
     for (syntax, main, expected) in [
         (Syntax::Markdown, "One\n{{< include p/a.md >}}\nTwo", "main: One/p/a.md: A/b.md: Top/p/b.md: Near/main: Two"),
         (Syntax::Markdown, "{{#include b.md}}\n\n{{#include a.rs}}\n\n:::{include} /b.md\n:::", "b.md: Top"),
+        (Syntax::Markdown, r"{{#include .\p\a.md}}", "p/a.md: A/b.md: Top/p/b.md: Near"),
         (Syntax::Markdown, "```\n{{< include b.md >}}\n```\n```{include} b.md\n:literal:\n```", ""),
         (Syntax::Markdown, "```{eval-rst}\n.. include:: c.inc\n```", "c.inc: C"),
         (Syntax::Notebook, notebook, "main: One/b.md: Top"),

@@ -103,10 +103,12 @@ impl Reader<'_> {
 
     fn follow(&mut self, from: usize, include: &Include) -> Result<()> {
         let Some(load) = &mut self.load else { return Ok(()) };
+        // An author on Windows may have written either slash.
+        let written = String::from_iter(include.path.chars().map(|sign| if sign == '\\' { '/' } else { sign }));
         // To Quarto and Sphinx, `/` is the project's folder.
-        let from_main = joined("", include.path.trim_start_matches('/'));
-        let beside = joined(folder_of(&self.project.files[from].path), &include.path);
-        let paths = match include.path.starts_with('/') {
+        let from_main = joined("", written.trim_start_matches('/'));
+        let beside = joined(folder_of(&self.project.files[from].path), &written);
+        let paths = match written.starts_with('/') {
             true => vec![from_main],
             false if include.starts_from_main => vec![from_main, beside],
             false => vec![beside, from_main],
@@ -129,7 +131,7 @@ impl Reader<'_> {
             };
             return self.take(file, include).map_err(|fault| fault.at(path));
         }
-        self.project.missing.push(if include.path.starts_with('/') { &include.path } else { &paths[0] }.clone());
+        self.project.missing.push(if written.starts_with('/') { &written } else { &paths[0] }.clone());
         Ok(())
     }
 }
