@@ -1,11 +1,11 @@
 //! Files that belong together. They are written aside, and appear only when all are whole.
 
-use std::fs::{self, DirBuilder};
-use std::io;
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::stream::links;
-use super::{access, lock, partial, remove};
+use super::{access, held, lock, partial, remove};
 use crate::error::{Error, Result};
 
 /// Whether [`create_folder`] can make a folder here.
@@ -24,9 +24,10 @@ pub fn create_folder(path: &Path, mut files: impl Iterator<Item = (String, Strin
     // No lock guards this one. Of two runs, the second finds that the folder is no longer empty.
     let own_name = real.with_added_extension(std::process::id().to_string());
     let created = Aside::create(&own_name, earlier.is_some()).and_then(|aside| {
-        files.try_for_each(|(name, content)| fs::write(aside.0.join(name), content))?;
+        // Should the file system take two names for one, that is an error and no loss.
+        files.try_for_each(|(name, content)| File::create_new(aside.0.join(name))?.write_all(content.as_bytes()))?;
         earlier.iter().for_each(|earlier| access::give(&aside.0, earlier));
-        fs::rename(&aside.0, &real)
+        held::rename(&aside.0, &real)
     });
     created.map_err(|cause| Error::io(path, cause))
 }
@@ -44,7 +45,7 @@ pub fn replace_together(folder: &Path, names: &[&str], write: impl FnOnce(&Path)
         access::of(old).or(first_earlier.clone()).iter().for_each(|earlier| access::give(new, earlier));
     }
     moves.iter().rev().try_for_each(|(_, old)| remove(old))?;
-    written().try_for_each(|(new, old)| fs::rename(new, old).map_err(|cause| Error::io(old, cause)))
+    written().try_for_each(|(new, old)| held::rename(new, old).map_err(|cause| Error::io(old, cause)))
 }
 
 /// A hidden folder, which is removed when this is dropped.

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::Lock;
 use super::identity::{Id, id};
 use super::partial::Partial;
 use super::stream::{is_stream, links};
+use super::{Lock, names};
 use crate::error::{Error, Result};
 
 /// Knows what a command reads, and whether it was given `--overwrite`.
@@ -72,7 +72,10 @@ impl Guard {
             self.check_outside_corpora(path, || is_alike && is_own(&real))?;
             self.ask_for_overwrite(path, is_alike, "this file is of another kind than the output")?;
         }
-        let place = (id(&real.with_file_name(".")), real.file_name().unwrap_or_default().into());
+        let name = real.file_name().unwrap_or_default();
+        let ignores_case = cfg!(any(windows, target_os = "macos"));
+        let name = if ignores_case { names::folded(&name.to_string_lossy()).into() } else { name.into() };
+        let place = (id(&real.with_file_name(".")), name);
         if self.granted.contains(&place) {
             return Err(Error::usage("two outputs would be written to this file").at(path.display()));
         }

@@ -19,6 +19,8 @@ pub fn id(path: &Path) -> Option<Id> {
 }
 
 /// Whether an open file still has this name. One that was locked after its removal guards nothing.
+///
+/// On Windows nobody can remove a held file, so no other can have taken its name.
 #[cfg_attr(not(unix), allow(unused_variables))]
 pub fn is_at(file: &File, path: &Path) -> bool {
     #[cfg(unix)]

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::identity::is_at;
-use super::partial;
+use super::{held, partial};
 use crate::error::{Error, Result};
 
 /// A file and not the folder itself, since that can't be locked on Windows, nor among the machines of a cluster.
@@ -20,7 +20,7 @@ pub struct Lock {
     folder: PathBuf,
     /// The folders that were made for it, innermost first. They are removed again if they stay empty.
     made: Vec<PathBuf>,
-    _file: File,
+    file: Option<File>,
 }
 
 impl Lock {
@@ -37,7 +37,7 @@ impl Lock {
             };
             refuse_if_held(file.try_lock(), folder)?;
             if is_at(&file, &path) {
-                return Ok(Self { folder: folder.into(), made, _file: file });
+                return Ok(Self { folder: folder.into(), made, file: Some(file) });
             }
         }
         Err(in_use(folder))
@@ -54,6 +54,7 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         partial::sweep(&self.folder);
+        held::close_on_windows(&mut self.file);
         let _ = fs::remove_file(self.folder.join(NAME));
         let _ = self.made.iter().try_for_each(fs::remove_dir);
     }
@@ -68,7 +69,7 @@ pub fn check_is_no_file(folder: &Path) -> Result<()> {
 
 /// One that another user's run has left may only be read, which will do for a lock.
 fn open(path: &Path) -> io::Result<File> {
-    let opened = File::options().write(true).create(true).truncate(false).open(path);
+    let opened = held::options().create(true).truncate(false).open(path);
     opened.or_else(|cause| File::open(path).map_err(|_| cause))
 }
 

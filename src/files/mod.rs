@@ -9,9 +9,12 @@ mod access;
 mod folder;
 #[cfg(feature = "train")]
 mod guard;
+mod held;
 mod identity;
 #[cfg(any(feature = "site", feature = "train"))]
 mod lock;
+#[cfg(any(feature = "site", feature = "train"))]
+pub mod names;
 mod partial;
 #[cfg(feature = "train")]
 pub mod peek;

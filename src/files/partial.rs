@@ -1,13 +1,13 @@
 //! A file that is being written, under a hidden name beside its own.
 
 use std::fs::{self, File, Metadata};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{io, thread};
 
 use sha2::{Digest, Sha256};
 
-use super::access;
 use super::identity::is_at;
+use super::{access, held};
 
 const PREFIX: &str = ".definienda-";
 const SUFFIX: &str = ".partial";
@@ -15,8 +15,8 @@ const SUFFIX: &str = ".partial";
 /// It is removed when dropped, unless it was finished.
 pub struct Partial {
     path: PathBuf,
-    /// Locked, to tell it from one that a killed run has left.
-    file: File,
+    /// Held, to tell it from one that a killed run has left.
+    file: Option<File>,
     earlier: Option<Metadata>,
     is_kept: bool,
 }
@@ -51,13 +51,13 @@ pub fn sweep(folder: &Path) {
 impl Partial {
     /// If it replaces an `earlier` file, it is private until it is finished. It waits for another writer of `target`.
     pub fn create(target: &Path, earlier: Option<Metadata>) -> io::Result<Self> {
-        let (path, mut options) = (beside(target), File::options());
-        options.write(true).create_new(true);
+        let (path, mut options) = (beside(target), held::options());
+        options.create_new(true);
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, if earlier.is_some() { 0o600 } else { 0o666 });
         loop {
             match options.open(&path) {
-                Ok(file) if hold(&file, &path) => return Ok(Self { path, file, earlier, is_kept: false }),
+                Ok(file) if hold(&file, &path) => return Ok(Self { path, file: Some(file), earlier, is_kept: false }),
                 Ok(_) => {}
                 Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => remove_when_free(&path)?,
                 Err(cause) => return Err(cause),
@@ -70,9 +70,10 @@ impl Partial {
     }
 
     pub fn finish(mut self, target: &Path) -> io::Result<()> {
-        self.file.sync_all()?;
+        self.file.iter().try_for_each(File::sync_all)?;
         self.earlier.iter().for_each(|earlier| access::give(&self.path, earlier));
-        fs::rename(&self.path, target)?;
+        held::close_on_windows(&mut self.file);
+        held::rename(&self.path, target)?;
         self.is_kept = true;
         Ok(())
     }
@@ -88,6 +89,7 @@ impl Partial {
 impl Drop for Partial {
     fn drop(&mut self) {
         if !self.is_kept {
+            held::close_on_windows(&mut self.file);
             let _ = fs::remove_file(&self.path);
         }
     }
@@ -95,7 +97,6 @@ impl Drop for Partial {
 
 /// Waits for the file's lock, and tells whether it is then still at `path`.
 fn hold(file: &File, path: &Path) -> bool {
-    // On Windows a lock would keep out our own writer, which opens the file by its name.
     if cfg!(unix) {
         let _ = file.lock();
     }
@@ -109,5 +110,10 @@ fn remove_when_free(path: &Path) -> io::Result<()> {
         Some(Err(cause)) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
         _held => fs::remove_file(path),
     };
-    removed.or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })
+    match removed {
+        Err(cause) if held::is_in_use(&cause) => thread::sleep(held::PAUSE),
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
+        _ => {}
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::iter;
-use std::path::{Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf, Prefix};
 
 use super::identity::id;
 
@@ -16,7 +16,18 @@ pub fn is_stream(path: &Path) -> bool {
         let folder = name.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
         folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
     };
-    path.metadata().is_ok_and(|there| !there.is_dir() && (!there.is_file() || links(path).any(is_descriptor)))
+    cfg!(windows) && is_windows_device(path)
+        || path.metadata().is_ok_and(|there| !there.is_dir() && (!there.is_file() || links(path).any(is_descriptor)))
+}
+
+/// `NUL` is short for `\\.\NUL`. Such a device has no metadata, and to ask a pipe for any would use up its connection.
+fn is_windows_device(path: &Path) -> bool {
+    path::absolute(path).is_ok_and(|path| match path.components().next() {
+        Some(Component::Prefix(start)) => {
+            matches!(start.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
+        }
+        _ => false,
+    })
 }
 
 /// A path, and each that it leads to as a symbolic link. The last need not exist.

@@ -53,7 +53,9 @@ impl Cache {
 
     /// Keeps only the passages that the site still has.
     pub fn close(self) -> Result<()> {
-        let Some((path, _)) = self.file else { return Ok(()) };
+        let Some((path, file)) = self.file else { return Ok(()) };
+        // Windows does not always replace a file that is open.
+        drop(file);
         files::write(&path, self.used.iter().map(row).collect::<String>().as_bytes())
     }
 }

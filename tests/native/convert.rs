@@ -168,6 +168,11 @@ fn brat_files_are_named_by_ids_and_stay_in_their_folder() {
     };
     assert_eq!(names(["a/b", "v1.2"]), ["in.jsonl", "out/a_b.txt", "out/v1.2.txt"]);
     assert_eq!(names(["a", "A"]), ["in.jsonl", "out/1.txt", "out/2.txt"]);
+    for unportable in [["b", "con"], ["b", "Aux.1"], ["b", "LPT2"], ["ας", "ασ"], ["\u{ac00}", "\u{1100}\u{1161}"]]
+    {
+        assert_eq!(names(unportable), ["in.jsonl", "out/1.txt", "out/2.txt"], "{unportable:?}");
+    }
+    assert_eq!(names(["cone", "com10"]), ["in.jsonl", "out/com10.txt", "out/cone.txt"]);
     assert_eq!(names(["../a", "b"]), ["in.jsonl", "out/1.txt", "out/2.txt"]);
 }
 

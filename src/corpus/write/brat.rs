@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::spans::{code_points, one_word};
 use crate::corpus::Passage;
 use crate::document::Span;
+use crate::files::names::{folded, is_reserved};
 
 /// The longest id that serves as a file's name, in bytes.
 const NAME_LIMIT: usize = 200;
@@ -45,9 +46,9 @@ pub fn names(passages: &[Passage]) -> Vec<String> {
     let mut seen = HashSet::new();
     let name = |passage: &Passage| {
         let name = passage.id()?.replace(|sign: char| !sign.is_alphanumeric() && !"-_.".contains(sign), "_");
-        // Some file systems don't tell cases apart.
-        ((1..=NAME_LIMIT).contains(&name.len()) && !name.starts_with('.') && seen.insert(name.to_lowercase()))
-            .then_some(name)
+        // The folder may be written on any system, or copied to one.
+        let is_plain = (1..=NAME_LIMIT).contains(&name.len()) && !name.starts_with('.') && !is_reserved(&name);
+        (is_plain && seen.insert(folded(&name))).then_some(name)
     };
     let width = passages.len().to_string().len();
     let numbers = || (1..=passages.len()).map(|number| format!("{number:0width$}")).collect();
