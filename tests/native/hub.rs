@@ -185,6 +185,18 @@ fn a_model_is_downloaded_once_into_the_standard_cache() {
     assert!(hub.take_requests().is_empty());
 }
 
+/// A link that leads nowhere stands in for a drive that has no links.
+#[cfg(unix)]
+#[test]
+fn a_file_is_copied_where_no_link_can_be_made() {
+    let hub = Hub::start(Workspace::new());
+    let snapshot = format!("hf/hub/models--lab--bert/snapshots/{COMMIT}");
+    std::fs::create_dir_all(hub.workspace.path(&snapshot)).unwrap();
+    std::os::unix::fs::symlink("gone", hub.workspace.path(&snapshot).join("vocab.txt")).unwrap();
+    hub.info("lab/bert", &[]).succeeds();
+    assert!(hub.workspace.files(&snapshot) == hub.workspace.files("tiny-bert"));
+}
+
 #[test]
 fn a_file_that_the_hub_lacks_is_not_asked_for_again() {
     let workspace = Workspace::new();

@@ -62,7 +62,11 @@ impl Snapshot {
         let linked = std::os::unix::fs::symlink(Path::new("../../blobs").join(etag), &link);
         #[cfg(not(unix))]
         let linked = fs::hard_link(&blob, &link);
-        linked.or_else(|cause| if link.exists() { Ok(()) } else { Err(Error::io(&link, cause)) })
+        if linked.is_ok() || link.exists() {
+            return Ok(());
+        }
+        // FAT and some network drives have no links.
+        files::replace(&link, |copy| io::copy(&mut File::open(&blob)?, &mut File::create(copy)?).map(drop))
     }
 
     pub fn mark_absent(&self, file: &str) -> Result<()> {
@@ -92,5 +96,6 @@ fn with_folder(path: PathBuf) -> Result<PathBuf> {
 
 fn create(path: PathBuf) -> Result<File> {
     let path = with_folder(path)?;
-    File::create(&path).map_err(|cause| Error::io(&path, cause))
+    // Windows may refuse to empty a file that another process has locked.
+    File::options().write(true).create(true).truncate(false).open(&path).map_err(|cause| Error::io(&path, cause))
 }
