@@ -1,4 +1,5 @@
-//! Lists the default model's files for `include_bytes!`. Their names change with their content.
+//! Lists the default model's files for `include_bytes!`, as their names change with their content, and sets the
+//! command's stack size on Windows.
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -7,6 +8,10 @@ fn main() -> io::Result<()> {
     let directory = |variable| PathBuf::from(env::var_os(variable).expect("cargo sets it"));
     let mut entries = String::new();
     println!("cargo::rerun-if-changed=build.rs");
+    // Windows would give the main thread 1 MiB, and the command is tested with the 8 MiB of Linux.
+    if env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|linker| linker == "msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20);
+    }
     if env::var_os("CARGO_FEATURE_DEFAULT_MODEL").is_some() {
         println!("cargo::rerun-if-changed=models/default");
         for file in fs::read_dir(directory("CARGO_MANIFEST_DIR").join("models/default"))? {

@@ -1,7 +1,7 @@
 //! Text to tag, from files and folders. A document comes with its prose, and with the files that it includes.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::Arc;
 
 use definienda_prose::document::{Document, Syntax};
@@ -13,6 +13,7 @@ use super::options::{Goal, Options};
 use super::passage::{Passage, Passages};
 use super::{brat, read};
 use crate::error::{Error, Result};
+use crate::files::names;
 
 /// Reads several paths so that no included file is answered twice.
 pub struct Documents<'a> {
@@ -120,7 +121,7 @@ impl<'a> Documents<'a> {
             Some(file) => Input::open(&file, self.options)
                 .and_then(Input::one_passage)
                 .map(Some)
-                .map_err(|fault| fault.to_string()),
+                .map_err(|fault| names::familiar(&fault.to_string())),
         };
         let alone = latex::Settings::default();
         Ok(Document::read_with(source, syntax, self.shared.as_ref().unwrap_or(&alone), Some(&mut load))?)
@@ -129,6 +130,12 @@ impl<'a> Documents<'a> {
 
 /// The real path of a file that `main` includes, unless it lies outside the folder of `main`, also by way of a link.
 fn below(main: &Path, included: &str) -> Option<PathBuf> {
+    // Merely to look for `\\server\share`, Windows would log in to a server that the document's author has chosen.
+    if let Some(Component::Prefix(start)) = Path::new(included).components().next()
+        && !matches!(start.kind(), Prefix::Disk(_))
+    {
+        return None;
+    }
     let folder = Path::new(".").join(main).parent()?.canonicalize().ok()?;
     folder.join(included).canonicalize().ok().filter(|file| file.starts_with(&folder) && file.is_file())
 }

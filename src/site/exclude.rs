@@ -1,7 +1,7 @@
 //! The pages that `--exclude` names.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use globset::Glob;
 
@@ -15,7 +15,8 @@ pub fn resolve(patterns: &[String], folder: &Folder, listing: &Listing) -> Resul
     let paths = Vec::from_iter(pages.chain(&listing.folders).chain(&listing.links).map(|entry| &entry.path));
     let mut excluded = HashSet::new();
     for pattern in patterns {
-        let within = PathBuf::from(pattern.trim_start_matches("./").trim_matches('/'));
+        let within =
+            PathBuf::from(pattern.replace(path::MAIN_SEPARATOR, "/").trim_start_matches("./").trim_matches('/'));
         let (mut is_matched, mut fault) = (false, None);
         for reading in [within].into_iter().chain(from_working_folder(pattern.as_ref(), folder.real_input())) {
             let glob = Glob::new(&reading.to_string_lossy()).map_err(|cause| fault = Some(cause.kind().to_string()));

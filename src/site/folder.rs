@@ -155,6 +155,11 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     let mut real = PathBuf::new();
     for component in path::absolute(path)?.components() {
         match component {
+            // Without its root, `Z:` is that drive's working folder.
+            Component::Prefix(_) => {
+                real.push(component);
+                continue;
+            }
             Component::ParentDir => _ = real.pop(),
             _ => real.push(component),
         }

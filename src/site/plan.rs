@@ -95,7 +95,9 @@ fn leftovers(folder: &Folder, listing: &Listing, record: &Record) -> Result<Vec<
     let current: HashSet<&str> = listing.files.iter().map(|entry| &*entry.name).chain([GLOSSARY]).collect();
     let mut pages = Vec::new();
     for entry in Listing::of(folder.output(), false).unwrap_or_default().files {
-        if entry.is_page() && !current.contains(&*entry.name) && record.has_leftover(&entry)? {
+        // Where case does not count, a page that was renamed from `A.html` to `a.html` is still there.
+        let is_gone = || !current.contains(&*entry.name) && !folder.source(&entry).is_file();
+        if entry.is_page() && is_gone() && record.has_leftover(&entry)? {
             pages.push(entry);
         }
     }

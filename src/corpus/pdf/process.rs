@@ -17,8 +17,8 @@ use crate::corpus::input::Input;
 
 /// Tells the command that it is that process.
 const ROLE: &str = "DEFINIENDA_PARSES_PDF";
-/// The status with which it refuses a file, after it has said why.
-const REFUSED: i32 = 3;
+/// The status with which it refuses a file, after it has said why. It is not 3, which `abort` gives on Windows.
+const REFUSED: i32 = 65;
 /// What it may take beside the file itself. A page of a real book takes a few megabytes.
 const MEMORY_LIMIT: usize = 512 << 20;
 const WATCH_INTERVAL: Duration = Duration::from_millis(5);

@@ -62,6 +62,10 @@ fn real_path(path: &Path) -> Result<PathBuf> {
 
 /// How a page in one folder links to another folder.
 fn relative_url(from: &Path, to: &Path) -> String {
+    // On Windows no relative address leads to another drive.
+    if from.components().next() != to.components().next() {
+        return files::names::folder_url(&to.to_string_lossy(), urls::encode);
+    }
     let url = |path: &Path| String::from_iter(path.iter().map(|part| urls::encode(&part.to_string_lossy()) + "/"));
     urls::relative(&url(from), &url(to))
 }
