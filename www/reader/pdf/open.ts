@@ -1,5 +1,6 @@
 // All that needs pdf.js, which is fetched only when a PDF is opened.
 
+import "./streams.js";
 import { adoptStylesheet, openDocument } from "./document.js";
 import { Glyphs } from "./glyphs.js";
 import { PdfView, type Surroundings } from "./view.js";
