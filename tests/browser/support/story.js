@@ -4,6 +4,7 @@ import { launchChromium } from "./chromium.js";
 import { launchFirefox } from "./firefox.js";
 import { inProject, TINY_MODEL } from "./project.js";
 import { Server } from "./server.js";
+import { launchWebKit } from "./webkit.js";
 
 /** The policy that docs/javascript.md gives. */
 const POLICY = "script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; connect-src 'self'";
@@ -12,6 +13,7 @@ const PATIENCE_MS = 300_000;
 export const SITE = "/any/path/";
 export const PACKAGE = `${SITE}definienda/`;
 
+const LAUNCHERS = { Firefox: launchFirefox, WebKit: launchWebKit };
 const browsers = new Map();
 after(() => Promise.all([...browsers.values()].map((browser) => browser.close())));
 
@@ -19,16 +21,16 @@ after(() => Promise.all([...browsers.values()].map((browser) => browser.close())
  * A test in which someone with a fresh profile visits dist/, served under a sub-path and the
  * strictest policy. It fails if the console ends up with anything the story did not excuse.
  *
- * Options: `gpu` gives Chromium a software adapter, `firefox` takes that browser instead, `model` is
+ * Options: `gpu` gives Chromium a software adapter, `browser` names another instead, `model` is
  * the folder served as the package's models, `mounts` are more folders to serve, and `context` goes
  * to Playwright.
  */
 export function story(title, options, tell) {
-  const { gpu = false, firefox, model = TINY_MODEL, mounts, context: contextOptions } = options;
+  const { gpu = false, browser, model = TINY_MODEL, mounts, context: contextOptions } = options;
   test(title, { timeout: PATIENCE_MS }, async (t) => {
-    const kind = firefox ? "firefox" : gpu;
+    const kind = browser ?? gpu;
     if (!browsers.has(kind)) {
-      browsers.set(kind, await (firefox ? launchFirefox() : launchChromium({ gpu })));
+      browsers.set(kind, await (browser ? LAUNCHERS[browser]() : launchChromium({ gpu })));
     }
     const context = await browsers.get(kind).newContext(contextOptions);
     context.setDefaultTimeout?.(PATIENCE_MS / 2);
