@@ -57,6 +57,7 @@ PDFJS := target/www/pdfjs
 SHIPPED_FILES := target/browser/shipped.js
 CLIENT := $(BUNDLE) pkg/src/index.ts --alias:definienda-model=./$(SHIPPED_FILES)
 
+.PHONY: test-webkit check-platforms
 .PHONY: build demo test test-rust test-browser test-sites test-install test-memory fuzz wheel lint format bench bench-widget bench-reader clean site page extension package cards always
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
@@ -86,6 +87,23 @@ test-sites: $(CLI) package
 	@$(INSTALL) chromium mdbook python-generators docusaurus
 	tests/sites/build.sh mdbook mkdocs sphinx docusaurus
 	node --test --test-concurrency=1 --test-reporter=spec tests/sites/*.test.js
+
+# Not part of `make test`, as it takes minutes and needs an X server.
+test-webkit: $(CLI) site $(TINY_MODEL)/manifest.json
+	@$(INSTALL) webkit
+	xvfb-run --auto-servernum node --test --test-reporter=spec tests/browser/webkit/*.test.js
+
+# ring and mimalloc compile C, which needs each system's own headers. Nothing is linked here, so Cargo is told
+# to skip the build scripts of the crates with these `links` names.
+PLATFORMS := aarch64-apple-darwin x86_64-pc-windows-msvc
+C_LIBRARIES := ring_core_0_17_14_ mimalloc
+
+check-platforms:
+	@$(INSTALL) platform-targets
+	PATH="$(CURDIR)/.tools/platforms-rust/bin:$$PATH" CARGO_TARGET_DIR=target/platforms \
+		cargo clippy --locked --release --all-targets $(PLATFORMS:%=--target %) \
+		$(foreach platform,$(PLATFORMS),$(C_LIBRARIES:%=--config 'target.$(platform).%.rustc-link-lib=[]')) \
+		-- --deny warnings
 
 # Not part of `make test`, as it compiles the crate several times more.
 test-install: $(CLI)

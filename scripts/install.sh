@@ -48,14 +48,27 @@ install_rust() {
   has cargo || fail "Rust is missing. Install it from https://rustup.rs and run this again."
 }
 
-install_wasm_target() {
+# rust_targets NAME TARGET...: where rustup can't add them, a whole toolchain goes into .tools/NAME.
+rust_targets() {
   install_rust
-  [[ -x $tools/wasm-rust/bin/cargo ]] && return
-  [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]] && return
-  announce "Rust's wasm32-unknown-unknown target with rustup"
-  rustup target add wasm32-unknown-unknown && return
-  has micromamba || fail "rustup could not add the wasm target, and micromamba is missing."
-  from_conda wasm-rust rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
+  [[ -x $tools/$1/bin/cargo ]] && return
+  local target missing=() targets=("${@:2}")
+  for target in "${targets[@]}"; do
+    [[ -d $(rustc --print target-libdir --target "$target") ]] || missing+=("$target")
+  done
+  [[ ${#missing[@]} == 0 ]] && return
+  announce "Rust's standard library for ${missing[*]} with rustup"
+  rustup target add "${missing[@]}" && return
+  has micromamba || fail "rustup could not add ${missing[*]}, and micromamba is missing."
+  from_conda "$1" rust=1.96.0 "${targets[@]/#/rust-std-}"
+}
+
+install_wasm_target() {
+  rust_targets wasm-rust wasm32-unknown-unknown
+}
+
+install_platform_targets() {
+  rust_targets platforms-rust aarch64-apple-darwin x86_64-pc-windows-msvc
 }
 
 # The command must have exactly the version of the crate.
@@ -96,6 +109,11 @@ install_firefox() {
   has "${FIREFOX:-firefox-esr}" && return
   [[ -z ${FIREFOX:-} ]] || fail "FIREFOX names $FIREFOX, which is not a program."
   from_apt firefox-esr
+}
+
+install_webkit() {
+  has WebKitWebDriver || from_apt webkit2gtk-driver
+  has xvfb-run || from_apt xvfb
 }
 
 # Mesa's software adapter lets the native wgpu tests run on Linux without a GPU.
