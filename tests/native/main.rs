@@ -2,6 +2,7 @@
 
 mod bench;
 mod calibrate;
+mod checkout;
 mod classify;
 mod convert;
 mod corpora;
