@@ -95,6 +95,11 @@ test-webkit: $(CLI) site $(TINY_MODEL)/manifest.json
 	@$(INSTALL) webkit
 	xvfb-run --auto-servernum node --test --test-reporter=spec tests/browser/webkit/*.test.js
 
+# Not part of `make test`, as it compiles the crate for another processor.
+test-arm: $(CLI)
+	@$(INSTALL) arm
+	tests/arm/check.sh
+
 # ring and mimalloc compile C, which needs each system's own headers. Nothing is linked here, so Cargo is told
 # to skip the build scripts of the crates with these `links` names.
 PLATFORMS := aarch64-apple-darwin x86_64-pc-windows-msvc
@@ -170,7 +175,7 @@ bench: $(CLI) package $(BINDINGS)/stock_burn.js $(MODELS:%=%/manifest.json)
 	node target/bench/main.js --rounds $(ROUNDS) --parts "$(PARTS)" --book "$(BOOK)" $(MODELS)
 
 gpu-kit: $(CLI)
-	@$(INSTALL) nvrtc vulkan
+	@$(INSTALL) oldest-nvrtc vulkan
 	bench/gpu-kit/pack.sh
 
 bench-widget: package

@@ -48,11 +48,11 @@ install_rust() {
   has cargo || fail "Rust is missing. Install it from https://rustup.rs and run this again."
 }
 
-# rust_targets NAME TARGET...: where rustup can't add them, a whole toolchain goes into .tools/NAME.
+# rust_targets NAME VERSION TARGET...: where rustup can't add them, a whole toolchain goes into .tools/NAME.
 rust_targets() {
   install_rust
   [[ -x $tools/$1/bin/cargo ]] && return
-  local target missing=() targets=("${@:2}")
+  local target missing=() targets=("${@:3}")
   for target in "${targets[@]}"; do
     [[ -d $(rustc --print target-libdir --target "$target") ]] || missing+=("$target")
   done
@@ -60,15 +60,21 @@ rust_targets() {
   announce "Rust's standard library for ${missing[*]} with rustup"
   rustup target add "${missing[@]}" && return
   has micromamba || fail "rustup could not add ${missing[*]}, and micromamba is missing."
-  from_conda "$1" rust=1.96.0 "${targets[@]/#/rust-std-}"
+  from_conda "$1" "rust=$2" "${targets[@]/#/rust-std-}"
 }
 
 install_wasm_target() {
-  rust_targets wasm-rust wasm32-unknown-unknown
+  rust_targets wasm-rust 1.96.0 wasm32-unknown-unknown
 }
 
 install_platform_targets() {
-  rust_targets platforms-rust aarch64-apple-darwin x86_64-pc-windows-msvc
+  rust_targets platforms-rust 1.96.0 aarch64-apple-darwin x86_64-pc-windows-msvc
+}
+
+install_arm() {
+  rust_targets arm-rust 1.94.0 aarch64-unknown-linux-gnu
+  has aarch64-linux-gnu-gcc || from_apt crossbuild-essential-arm64
+  has qemu-aarch64 || from_apt qemu-user
 }
 
 # The command must have exactly the version of the crate.
@@ -122,19 +128,29 @@ install_vulkan() {
     from_apt mesa-vulkan-drivers
 }
 
-# NVIDIA's compiler library and headers need no GPU, so tests can compile the CUDA kernels with them.
-install_nvrtc() {
-  [[ $(uname) != Linux || -d $tools/cuda/lib ]] && return
-  announce "NVRTC 12.8 and the CUDA headers with pip into .tools/cuda"
-  local wheels=$tools/cuda/wheels
+# nvrtc NAME VERSION HEADERS_VERSION: NVIDIA's compiler library and headers, in .tools/NAME.
+nvrtc() {
+  local cuda=$tools/$1
+  [[ $(uname) != Linux || -d $cuda/lib ]] && return
+  announce "NVRTC $2 and the CUDA headers with pip into .tools/$1"
   python3 -m pip install --quiet --disable-pip-version-check --root-user-action ignore --upgrade \
-    --no-deps --target "$wheels" nvidia-cuda-{nvrtc,nvcc}-cu12==12.8.93 nvidia-cuda-{runtime,cccl}-cu12==12.8.90
-  mkdir -p "$tools/cuda/include"
+    --no-deps --target "$cuda/wheels" nvidia-cuda-{nvrtc,nvcc}-cu12=="$2" nvidia-cuda-{runtime,cccl}-cu12=="$3"
+  mkdir -p "$cuda/include"
   for package in nvcc runtime cccl; do
-    cp -R "$wheels/nvidia/cuda_$package/include/." "$tools/cuda/include"
+    cp -R "$cuda/wheels/nvidia/cuda_$package/include/." "$cuda/include"
   done
-  mv "$wheels/nvidia/cuda_nvrtc/lib" "$tools/cuda/lib"
-  rm -r "$wheels"
+  mv "$cuda/wheels/nvidia/cuda_nvrtc/lib" "$cuda/lib"
+  rm -r "$cuda/wheels"
+}
+
+# It needs no GPU, so tests can compile the CUDA kernels with it.
+install_nvrtc() {
+  nvrtc cuda 12.8.93 12.8.90
+}
+
+# For the GPU kit: it is half the size, and suits every driver that the command does.
+install_oldest_nvrtc() {
+  nvrtc cuda-oldest 12.2.140 12.2.140
 }
 
 install_shellcheck() {
