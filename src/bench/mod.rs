@@ -47,15 +47,18 @@ pub fn run(mut model: Bundle, device: &ResolvedDevice, tell: impl Fn(&str)) -> R
     let peak = kernels::peak(device)?;
     let is_slow = !device.is_cpu() && peak.products_per_second < SOFTWARE_PEAK;
     let kernels = kernels::products(&model.spec, device, &peak, is_slow)?;
-    let peak_tokens = peak.products_per_second / products_per_token(&model.spec);
+    let peak_tokens = |spec: &Spec| peak.products_per_second / products_per_token(spec);
 
     tell("tagging");
     let texts = paragraphs(if is_slow { 2 } else { 64 }, 7);
-    let tagging = tagging::compare(&model, device, &texts, peak_tokens)?;
+    let tagging = tagging::compare(&model, device, &texts, peak_tokens(&model.spec))?;
     tell("training");
     let texts = if is_slow { paragraphs(1, 1) } else { paragraphs(16, 7) };
+    let encoder = model.spec.encoder.clone();
+    model.drop_side_heads();
+    model.spec.encoder.layers = if is_slow { 1 } else { encoder.layers };
     // The backward pass has two products for each of the forward pass.
-    let training = training::compare(&model, device, &texts, peak_tokens / 3.0)?;
+    let training = training::compare(&model, device, &texts, peak_tokens(&model.spec) / 3.0)?;
     Ok(Report {
         version: env!("CARGO_PKG_VERSION"),
         device: device.to_string(),
@@ -63,7 +66,7 @@ pub fn run(mut model: Bundle, device: &ResolvedDevice, tell: impl Fn(&str)) -> R
         passed: kernels.iter().all(|product| product.is_right)
             && tagging.check.is_none_or(|check| check.passed)
             && training.iter().all(|run| run.check.is_none_or(|check| check.passed)),
-        encoder: model.spec.encoder,
+        encoder,
         peak,
         kernels,
         tagging,

@@ -16,6 +16,7 @@ const LARGEST_GAP: f64 = 0.1;
 #[derive(Serialize)]
 pub struct Training {
     pub bf16: bool,
+    pub layers: usize,
     pub steps: usize,
     /// Of a step.
     pub passages: usize,
@@ -47,7 +48,7 @@ pub fn compare(model: &Bundle, device: &ResolvedDevice, texts: &[String], peak_t
         let tokens_per_second = speed(&own);
         let cpu_tokens_per_second = on_cpu.as_ref().map(speed);
         let speed = Speed { tokens_per_second, share_of_peak: tokens_per_second / peak_tokens, cpu_tokens_per_second };
-        Ok(Training { bf16, steps: STEPS, passages: texts.len(), tokens: own.tokens, losses: own.losses, check, speed })
+        Ok(Training { bf16, layers: model.spec.encoder.layers, steps: STEPS, passages: texts.len(), tokens: own.tokens, losses: own.losses, check, speed })
     };
     [false].into_iter().chain(device.has_bf16().then_some(true)).map(compared).collect()
 }
