@@ -19,7 +19,13 @@ fn has_only_title(tree: &Tree) -> bool {
     let main = tree.first(|node| node.is(Role::Main));
     let title = main.and_then(|main| tree.subtree(main).find(|&id| tree[id].name == "h1"));
     let Some((main, title)) = main.zip(title) else { return false };
+    let header = tree.lineage(title).find(|&id| tree[id].name == "header").map_or(0..0, |id| tree.subtree(id));
     tree.subtree(main).all(|id| {
+        // Quarto puts breadcrumbs beside the title, and an empty `div` for the authors.
+        let is_in_nav = || tree.lineage(id).any(|outer| tree[outer].name == "nav");
+        if header.contains(&id) && (tree[id].name == "div" || is_in_nav()) {
+            return true;
+        }
         let is_of_title = tree.subtree(title).contains(&id) || tree.subtree(id).contains(&title);
         // Sphinx writes a label as an empty `span`.
         is_of_title || tree[id].name == "span" || tree[id].is_text() && tree.text(id).trim().is_empty()

@@ -44,6 +44,9 @@ fn a_definition_box_is_taken_whole() {
             ("<div class=definition><p>Let. A @.<p>More.</div><p>After.", "Let. A @. More."),
             ("<div class=admonition><p class=admonition-title>Definition 2<p>Let. A @.</div>", "Let. A @."),
             ("<div class=admonition><p class=admonition-title>Note<p>Let. A @.</div>", "A @."),
+            ("<div class=custom-block><p class=custom-block-title>Definition 2<p>Let. A @.</div>", "Let. A @."),
+            ("<aside><p class=starlight-aside__title>Definition 2<p>Let. A @.</aside>", "Let. A @."),
+            ("<p>A @ is:<div class=language-c><span class=lang>c</span><pre>x</pre></div>", "A @ is: x"),
             ("<blockquote><p><b>Definition.</b> A @.<p>More.</blockquote>", "Definition. A @. More."),
             ("<p><b>Definition 1.</b> Let. A @. More.<p>After.", "Definition 1. Let. A @. More."),
             ("<dl><dt>@<dd>Its meaning.<dt>Other<dd>No.</dl>", "Its meaning."),
@@ -58,6 +61,10 @@ fn formulas_become_mathml_and_lists_stay_lists() {
         "html",
         &[
             (r"A @ in $\R^2$.", "A @ in <math><msup><mi>ℝ</mi><mn>2</mn></msup></math>."),
+            (
+                "A @ in <math><mi mathvariant=double-struck>RAk1</mi></math>",
+                "A @ in <math><mi mathvariant=\"double-struck\">ℝ𝔸𝕜1</mi></math>",
+            ),
             (r"A @ is \[x\]", "A @ is <math display=\"block\"><mi>x</mi></math>"),
             (r"A @ is $\unknown &lt; 1$", r"A @ is <code>\unknown &lt; 1</code>"),
             (

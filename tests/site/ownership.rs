@@ -39,7 +39,8 @@ fn the_authors_files_in_our_folder_need_overwrite() {
 fn the_glossary_replaces_an_empty_page_that_keeps_its_place() {
     let themed = |main| page(&format!("<nav><a href=a.html>One</a></nav><main>{main}</main><footer>By me</footer>"));
     let sphinx = r##"<section id="a"><span id="b"></span><h1>Terms<a href="#a">¶</a></h1></section>"##;
-    for empty in [String::new(), "# Glossary\n".into(), themed("<h1>Glossary</h1>\n"), themed(sphinx)] {
+    let quarto = "<header><nav><a href=a.html>Appendices</a></nav><h1>Glossary</h1><div> </div></header>";
+    for empty in [String::new(), "# Glossary\n".into(), themed("<h1>Glossary</h1>\n"), themed(sphinx), themed(quarto)] {
         let site = Site::of(DEFINING);
         site.write("definienda/glossary.html", empty);
         site.mark(OUT);
@@ -47,8 +48,13 @@ fn the_glossary_replaces_an_empty_page_that_keeps_its_place() {
         assert_has(&site.read("definienda/glossary.html"), "sheaf");
         assert_eq!(site.read("definienda/glossary.html"), site.read("../out/definienda/glossary.html"));
     }
-    for own in ["<h1>Glossary</h1><p>Mine.", "<h1>Glossary</h1><img src=a.png>", "<h1>Terms</h1><div id=app></div>", ""]
-    {
+    for own in [
+        "<h1>Glossary</h1><p>Mine.",
+        "<h1>Glossary</h1><img src=a.png>",
+        "<h1>Terms</h1><div id=app></div>",
+        "<header><h1>Terms</h1><div>Mine.</div></header>",
+        "",
+    ] {
         let site = Site::of(DEFINING);
         site.write("definienda/glossary.html", themed(own));
         assert_refused(&site, &[], "glossary.html");

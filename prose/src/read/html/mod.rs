@@ -1,5 +1,6 @@
 //! A page as a tree, and the passages that a reader sees in it.
 
+mod alphabets;
 mod block_role;
 mod blocks;
 mod content;

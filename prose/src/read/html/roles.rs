@@ -88,6 +88,8 @@ pub(super) const CONVENTIONS: &[(Role, &str)] = &[
          .ltx_rdf, .autopermalink, #latex-macros, .ptx-content-footer, .ptx-page-footer, .anchor-section, \
          .book-header, a.navigation, .navheader, .navfooter, .nav-panel, .copiable-link, code > .boring, figure > .file-name",
     ),
+    // What VitePress and Starlight add.
+    (Role::Ignored, ".custom-block-title, [class*=language-] > span.lang, .starlight-aside__title"),
     // Diagrams, charts, programs and editors, whose text a script reads.
     (
         Role::Ignored,
@@ -194,7 +196,7 @@ pub(super) const CONVENTIONS: &[(Role, &str)] = &[
     (
         Role::TitledBox,
         ".admonition, .theme-admonition, .callout, .theorem, .ltx_theorem, .theorem-like, .remark-like, .proof, \
-         aside, blockquote, details",
+         .custom-block, aside, blockquote, details",
     ),
     (Role::NextLink, "link[rel~=next], a[rel~=next], a.pagination-nav__link--next, a.pager-link.next"),
     (Role::PreviousLink, "link[rel~=prev], a[rel~=prev], a.pagination-nav__link--prev, a.pager-link.prev"),
@@ -202,6 +204,7 @@ pub(super) const CONVENTIONS: &[(Role, &str)] = &[
         Role::Hydration,
         "#__docusaurus, #___gatsby, #__nuxt, #__NEXT_DATA__, script[src*='/_next/'], \
          meta[name=generator][content^=VitePress], meta[name=generator][content^=VuePress], \
+         meta[name=generator][content=mystmd], link[rel=modulepreload][href*='/entry.client'], \
          [data-sveltekit-preload-data], [data-reactroot], [data-server-rendered], [ng-server-context]",
     ),
     (Role::Draft, ".theme-unlisted-banner, .theme-draft-banner, meta[name='quarto:status'][content^=draft]"),

@@ -3,6 +3,7 @@
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
+use super::alphabets;
 use super::roles::Roles;
 use super::text_block::{Inset, InsetKind};
 use super::tree::{NodeId, Tree};
@@ -49,7 +50,7 @@ impl Typesetter {
         (self.convert)(formula).is_some()
     }
 
-    /// `own` is the page's MathML. KaTeX's leans on `mathvariant`, which browsers ignore, so TeX is preferred.
+    /// `own` is the page's MathML. KaTeX's leans on attributes that browsers ignore, so TeX is preferred.
     pub(crate) fn write(&self, formula: &Inset, own: Option<(&Tree, NodeId)>, html: &mut String) {
         let has_tex = own.is_none_or(|(tree, id)| tree.subtree(id).any(|inner| tree[inner].name == "annotation"));
         match (has_tex.then(|| (self.convert)(formula)).flatten(), own) {
@@ -77,7 +78,8 @@ fn convert(converter: &LatexToMathML, Inset { content, kind, .. }: &Inset) -> Op
 fn copy(tree: &Tree, id: NodeId, html: &mut String) {
     let node = &tree[id];
     if node.is_text() {
-        return *html += &encode_text(&tree.text(id));
+        let variant = tree[node.parent].attribute("mathvariant").unwrap_or_default();
+        return *html += &encode_text(&alphabets::styled(&tree.text(id), &variant));
     }
     if node.name.starts_with("annotation") || node.is_withheld() && node.name != "math" {
         return;
