@@ -122,6 +122,9 @@ fn describe(summary: &Summary) -> String {
     if marked_pages > 0 {
         lines.push(format!("Linked {}.", count(links, "later use")));
     }
+    if summary.widget_pages > 0 {
+        lines.push(format!("The site hydrates, so the widget was added to {}.", count(summary.widget_pages, "page")));
+    }
     if !summary.most_linked.is_empty() {
         let terms = summary.most_linked.iter().take(NAMED).map(|(term, links)| format!("{term} ({links})"));
         lines.push(format!("Most linked: {}", Vec::from_iter(terms).join(", ")));

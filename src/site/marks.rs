@@ -7,7 +7,7 @@ use definienda_prose::read::html::{Node, PageText, Role, Roles, Tree};
 use definienda_prose::symbols::{Formula, Notation, Symbol};
 use html_escape::encode_double_quoted_attribute;
 
-use super::own_files::CARDS;
+use super::own_files::{CARDS, WIDGET};
 use super::page::Page;
 use super::terms::Terms;
 use super::urls;
@@ -56,7 +56,17 @@ pub fn insert(prose: &PageText, page: &Page, index: usize, terms: &Terms, links:
     marks.extend(notation(prose, page, &marks, is_ascii));
     marks.insert(0, script(prose, page, &marks));
     marks.sort_by_key(|mark| (mark.around.start, mark.around.end));
-    let (source, mut marked, mut copied) = (&prose.tree.source, String::new(), 0);
+    apply(&prose.tree.source, marks)
+}
+
+/// For a page that hydrates. Frameworks pass over what they don't know at the end of the head.
+pub fn insert_widget(prose: &PageText, page: &Page) -> String {
+    let attributes = format!("class=\"{SCRIPT}\" type=\"module\" src=\"{}?terms=terms.json\"", page.link_to(WIDGET));
+    apply(&prose.tree.source, vec![Mark { attributes, ..script(prose, page, &[]) }])
+}
+
+fn apply(source: &str, marks: Vec<Mark>) -> String {
+    let (mut marked, mut copied) = (String::new(), 0);
     for Mark { around, name, attributes } in marks {
         let (before, inside) = (&source[copied..around.start], &source[around.clone()]);
         match name {
@@ -140,7 +150,8 @@ pub fn without_ours(source: String, page: &str, roles: &Roles) -> String {
     };
     let script = tree.first(|node| node.attribute("class").is_some_and(|class| class == SCRIPT));
     let address = script.and_then(|id| tree[id].attribute("src"));
-    let is_ours = address.is_none_or(|address| urls::targets(page, &address).iter().any(|target| target == CARDS));
+    let is_own_script = |target: &String| target == CARDS || target == WIDGET;
+    let is_ours = address.is_none_or(|address| urls::targets(page, &address).iter().any(is_own_script));
     is_ours.then(|| remove(&tree)).flatten().unwrap_or(source)
 }
 

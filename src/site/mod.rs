@@ -16,6 +16,7 @@ mod exclude;
 mod finder;
 mod folder;
 mod glossary;
+mod hydration;
 mod marks;
 mod order;
 mod output;
@@ -47,8 +48,9 @@ use config::Config;
 pub use event::Event;
 pub use finder::Finder;
 use folder::{Entry, Folder, Listing};
+use hydration::Hydration;
 use output::Output;
-use own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_SCRIPT, GLOSSARY_STYLE};
+use own_files::{CARDS, CATALOG, CATALOG_SCRIPT, GLOSSARY, GLOSSARY_SCRIPT, GLOSSARY_STYLE, WIDGET};
 use plan::Plan;
 use quotes::Quotes;
 use reader::PageReader;
@@ -96,6 +98,8 @@ pub struct Summary {
     /// The review, and how many of its terms wait for a decision.
     pub review: Option<(PathBuf, usize)>,
     pub marked_pages: usize,
+    /// Those that hydrate, and got the widget instead of marks.
+    pub widget_pages: usize,
     pub glossary: PathBuf,
 }
 
@@ -180,6 +184,7 @@ impl Site {
         let (pages, glossary) = (&survey.pages, &terms.glossary);
         let (mut usage, mut symbols) = (Usage::of(glossary), Vec::new());
         let mut notes = self.options.review.as_ref().map(|_| Notes::new(glossary, pages, &self.config.typesetter));
+        let has_widget = self.has_widget();
         for (index, page) in pages.iter().enumerate() {
             let prose = reader.reread(page)?;
             let links = glossary.uses(index, &prose);
@@ -191,11 +196,15 @@ impl Site {
                 symbols.push((index, json.to_string()));
             }
             // The marks of an earlier run may lead to what is now excluded, so they never stay as they are.
-            if !page.hydrates && (!self.options.terms_only || page.has_marks && self.plan.has_cards()) {
+            let is_due = !self.options.terms_only || page.has_marks && self.plan.has_cards();
+            if is_due && page.hydration == Hydration::Static {
                 summary.links += links.iter().filter(|link| link.is_marked).count();
                 summary.marked_pages += 1;
                 let marked = marks::insert(&prose, page, index, &terms, &links);
                 output.write(&page.entry, &marked, Some(&prose.tree.source))?;
+            } else if is_due && page.hydration == Hydration::WithoutWidget && has_widget {
+                summary.widget_pages += 1;
+                output.write(&page.entry, &marks::insert_widget(&prose, page), Some(&prose.tree.source))?;
             } else {
                 self.write_unmarked(&page.entry, &self.folder.source(&page.entry), &mut output)?;
             }
@@ -246,6 +255,10 @@ impl Site {
         entry.path.ancestors().any(|path| self.excluded.contains(path))
     }
 
+    fn has_widget(&self) -> bool {
+        self.folder.source(&Entry::named(WIDGET)).is_file()
+    }
+
     /// Whether the options fit the pages.
     fn check(&self, survey: &Survey, reader: &PageReader, report: &mut impl FnMut(Event)) -> Result<()> {
         if let (Some(selector), true) = (&self.options.selector, survey.pages.is_empty())
@@ -256,12 +269,9 @@ impl Site {
         for (_, css) in self.options.ignore.iter().enumerate().filter(|&(index, _)| !reader.has_ignored(index)) {
             report(Event::Warning(format!("--ignore {css:?} matches nothing on any page")));
         }
-        if let (Some(page), false) = (survey.pages.iter().find(|page| page.hydrates), self.options.terms_only) {
-            report(Event::Warning(format!(
-                "{} hydrates: its scripts would throw inserted markup away, so such pages are left unmarked. \
-                 Use --terms-only, and give definienda/terms.json to the widget as data-terms",
-                page.entry.name
-            )));
+        let without_widget = survey.pages.iter().find(|page| page.hydration == Hydration::WithoutWidget);
+        if let (Some(page), false) = (without_widget, self.options.terms_only || self.has_widget()) {
+            report(Event::Warning(hydration::advice(&page.entry.name, &self.options.input)));
         }
         Ok(())
     }

@@ -7,3 +7,5 @@ pub const CATALOG: &str = "definienda/terms.json";
 pub const CATALOG_SCRIPT: &str = "definienda/terms.js";
 pub const CARDS: &str = "definienda/cards.js";
 pub const RECORD: &str = "definienda/written.txt";
+/// `definienda-copy` adds this one.
+pub const WIDGET: &str = "definienda/widget.js";

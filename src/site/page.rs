@@ -7,6 +7,7 @@ use definienda_prose::symbols::Notation;
 
 use super::addresses::LinkStyle;
 use super::folder::Entry;
+use super::hydration::Hydration;
 use super::quotes::Match;
 use super::urls;
 
@@ -36,7 +37,7 @@ pub struct Page {
     pub part: String,
     /// Pages have the same chain when next links put them in order.
     pub chain: usize,
-    pub hydrates: bool,
+    pub hydration: Hydration,
     /// Whether an earlier run marked it.
     pub has_marks: bool,
     /// Those of its ids that could clash with a term's or a symbol's.

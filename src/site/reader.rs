@@ -13,6 +13,7 @@ use definienda_prose::slices::line_ends;
 use super::addresses::{self, LinkStyle};
 use super::config::Config;
 use super::folder::{self, Entry, Folder};
+use super::hydration::Hydration;
 use super::page::{ADDRESS_LIMIT, PAGE_LIMIT, Page};
 use super::styles::Styles;
 use super::unlisted::{self, Signs};
@@ -138,7 +139,7 @@ impl<'a> PageReader<'a> {
             edition: 0,
             part: String::new(),
             chain: 0,
-            hydrates: tree.first(|node| node.is(Role::Hydration)).is_some(),
+            hydration: Hydration::of(tree),
             has_marks: tree.source.len() < length,
             ids: ids.filter(|id| id.starts_with("term") || id.starts_with("symbol")).map(String::from).collect(),
             definitions: Vec::new(),

@@ -153,17 +153,39 @@ fn some_pages_are_skipped_and_named() {
 }
 
 #[test]
-fn a_hydrating_site_is_warned_of_and_served_by_terms_only() {
+fn a_hydrating_site_without_the_widget_is_told_how_to_get_it() {
     let hydrating = [
         page(&format!("<div id=__docusaurus><p>{D}</div>")),
         page_with("<meta name=\"generator\" content=\"VitePress v1.6\">", D),
+        page_with("<meta name=\"generator\" content=\"mystmd\"/>", D),
         page_with("<script src=\"/_next/static/main.js\"></script>", D),
     ];
     for content in hydrating {
         let site = Site::new(&[("index.html", &content)]);
         assert_eq!(site.mark(&["--terms-only"]).err, "");
         assert_eq!(site.definition("bipartite", "url"), "index.html#term-bipartite");
-        assert_has(&site.mark(&[]).err, "Use --terms-only");
+        assert_has(&site.mark(&[]).err, "npx definienda-copy site --no-model");
         assert_eq!(site.read("index.html"), content);
     }
+}
+
+#[test]
+fn a_hydrating_page_gets_the_widget_once_and_no_marks() {
+    let generator = "<meta name=\"generator\" content=\"mystmd\"/>";
+    let plain = page_with(generator, D);
+    let with_widget = page_with(&format!("{generator}<script src=\"/definienda/embed.js?start=click\"></script>"), D);
+    let site = Site::new(&[("a/b.html", &*plain), ("own.html", &with_widget), ("definienda/widget.js", "")]);
+    site.mark(&["--terms-only"]);
+    assert_eq!(site.read("a/b.html"), plain);
+
+    let tag = r#"<script class="definienda-cards" type="module" src="../definienda/widget.js?terms=terms.json">"#;
+    for arguments in [&[][..], &[], &["--terms-only"]] {
+        let run = site.mark(arguments);
+        assert_eq!(run.err, "");
+        assert_has(&run.out, "the widget was added to 1 page.");
+        assert_eq!(site.read("a/b.html"), plain.replace("</head>", &format!("{tag}</script></head>")));
+        assert_eq!(site.read("own.html"), with_widget);
+    }
+    site.mark(&["--exclude", "a"]);
+    assert_eq!(site.read("a/b.html"), plain);
 }
