@@ -65,6 +65,10 @@ export class Navigation {
         for (const [box, top] of offsets) box.scrollTo({ top, behavior: "instant" });
       });
     });
+    // VitePress scrolls later still, to the top unless its state says otherwise.
+    if (passage.block.closest(".vp-doc")) {
+      history.replaceState({ ...history.state, scrollPosition: scrollY }, "");
+    }
     // A router may keep its path in the fragment, and needs its own state.
     if (!/^#!?\//.test(url.hash)) url.hash = hash;
     history.pushState({ ...history.state, definienda: steps + 1 }, "", url);
