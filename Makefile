@@ -87,6 +87,13 @@ test-sites: $(CLI) package
 	tests/sites/build.sh mdbook mkdocs sphinx docusaurus
 	node --test --test-concurrency=1 --test-reporter=spec tests/sites/*.test.js
 
+# Not part of `make test`, to keep that short.
+.PHONY: test-generators
+test-generators: $(CLI) package
+	@$(INSTALL) chromium quarto node-generators
+	tests/sites/build.sh quarto starlight vitepress
+	node --test --test-reporter=spec tests/sites/extra/generators.test.js
+
 # Not part of `make test`, as it compiles the crate several times more.
 test-install: $(CLI)
 	@$(INSTALL) maturin pyspark

@@ -183,6 +183,23 @@ install_python_generators() {
   cp tests/sites/requirements.txt "$venv"
 }
 
+# conda-forge's Quarto finds its parts only in an activated environment.
+install_quarto() {
+  has quarto && return
+  has micromamba || fail "Quarto is missing. Install it from https://quarto.org and run this again."
+  from_conda quarto quarto=1.9.38
+  mkdir -p "$tools/bin"
+  printf '#!/usr/bin/env bash\nexec micromamba run --prefix %q %q "$@"\n' "$tools/quarto"{,/bin/quarto} >"$tools/bin/quarto"
+  chmod +x "$tools/bin/quarto"
+}
+
+# VitePress and Starlight.
+install_node_generators() {
+  [[ tests/sites/extra/node_modules/.package-lock.json -nt tests/sites/extra/package.json ]] && return
+  announce "the packages of tests/sites/extra/package.json with npm into tests/sites/extra/node_modules"
+  npm install --prefix tests/sites/extra --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel error
+}
+
 install_docusaurus() {
   [[ tests/sites/node_modules/.package-lock.json -nt tests/sites/package-lock.json.gz ]] && return
   announce "the packages of tests/sites/package-lock.json with npm into tests/sites/node_modules"

@@ -8,6 +8,7 @@ cd "$(dirname "$0")/../.."
 
 project=$PWD
 sites=$project/tests/sites
+modules=$sites/node_modules
 PATH=$project/.tools/bin:$PATH
 
 copy_package() { node "$project/pkg/dist/node-copy.js" "$@" >/dev/null; }
@@ -15,13 +16,20 @@ copy_package() { node "$project/pkg/dist/node-copy.js" "$@" >/dev/null; }
 # add_katex and add_mathjax FOLDER: the renderers are served with the site.
 add_katex() {
   mkdir -p "$1/katex"
-  cp -R "$sites"/node_modules/katex/dist/{contrib,fonts,katex.min.css,katex.min.js} "$1/katex"
+  cp -R "$modules"/katex/dist/{contrib,fonts,katex.min.css,katex.min.js} "$1/katex"
 }
 
 add_mathjax() {
   mkdir -p "$1/mathjax/output"
   cp "$sites/node_modules/mathjax/es5/tex-chtml.js" "$1/mathjax"
   cp -R "$sites/node_modules/mathjax/es5/output/chtml" "$1/mathjax/output"
+}
+
+# For the generators of `make test-generators`, which have their own packages.
+use_extra_modules() {
+  modules=$sites/extra/node_modules
+  ln -s "$modules" node_modules
+  echo '{"type": "module"}' >package.json
 }
 
 build_mdbook() {
@@ -61,6 +69,41 @@ build_docusaurus() {
   cp -R ../plain ../widget
   copy_package ../widget
   find ../widget -name '*.html' -exec perl -pi -e 's/\?terms=terms\.json//' {} +
+}
+
+build_quarto() {
+  cp "$sites"/chapters/* .
+  use_extra_modules
+  add_katex .
+  quarto render --quiet
+  mv _book ../plain
+  copy_package .
+  quarto render --quiet --profile widget
+  mv _book ../widget
+}
+
+build_vitepress() {
+  cp "$sites"/chapters/* .
+  use_extra_modules
+  node_modules/.bin/vitepress build --outDir ../plain
+  copy_package ../plain --no-model
+  copy_package public
+  WIDGET=1 node_modules/.bin/vitepress build --outDir ../widget
+}
+
+build_starlight() {
+  cp "$sites"/chapters/* src/content/docs
+  # Starlight takes a page's title from its front matter.
+  perl -0pi -e 's/\A# (.*)/---\ntitle: $1\n---/' src/content/docs/*.md
+  use_extra_modules
+  mkdir public
+  echo '<svg xmlns="http://www.w3.org/2000/svg"/>' >public/favicon.svg
+  export ASTRO_TELEMETRY_DISABLED=1
+  node_modules/.bin/astro build --silent
+  mv dist ../plain
+  copy_package public
+  WIDGET=1 node_modules/.bin/astro build --silent
+  mv dist ../widget
 }
 
 for generator in "$@"; do
