@@ -112,6 +112,13 @@ check-platforms:
 		$(foreach platform,$(PLATFORMS),$(C_LIBRARIES:%=--config 'target.$(platform).%.rustc-link-lib=[]')) \
 		-- --deny warnings
 
+# Not part of `make test`, to keep that short.
+.PHONY: test-generators
+test-generators: $(CLI) package
+	@$(INSTALL) chromium quarto node-generators
+	tests/sites/build.sh quarto starlight vitepress
+	node --test --test-reporter=spec tests/sites/extra/generators.test.js
+
 # Not part of `make test`, as it compiles the crate several times more.
 test-install: $(CLI)
 	@$(INSTALL) maturin pyspark
