@@ -14,6 +14,7 @@ mod output;
 mod progress;
 mod quantize;
 mod relate;
+mod serve;
 mod site;
 mod tag;
 mod texts;
@@ -54,6 +55,8 @@ enum Command {
     Export(export::Arguments),
     Convert(convert::Arguments),
     Harvest(harvest::Arguments),
+    #[command(hide = true)]
+    Serve(serve::Arguments),
     Site(site::Arguments),
     Info(info::Arguments),
     /// Print a script that completes commands and flags in a shell
@@ -162,6 +165,7 @@ pub fn main() -> ExitCode {
         Command::Export(arguments) => export::run(arguments),
         Command::Convert(arguments) => convert::run(arguments),
         Command::Harvest(arguments) => harvest::run(arguments),
+        Command::Serve(arguments) => serve::run(arguments),
         Command::Site(arguments) => site::run(arguments),
         Command::Info(arguments) => info::run(arguments),
         Command::Completions { shell } => {
