@@ -59,7 +59,9 @@ class Spans(list[Span]):
             for file, text in self.texts.items()
             if file in by_file or len(self.texts) == 1
         ]
-        return _box("\n\n".join(parts) or "No terms", len(self) - len(shown))
+        # The box scrolls, and so may hide some.
+        count = f"<small>{len(self)} terms</small>" if len(self) > 1 else ""
+        return count + _box("\n\n".join(parts) or "No terms", len(self) - len(shown))
 
 
 class Glossary(list[Entry]):

@@ -65,10 +65,11 @@ fn answer(Request { wants_glossary, rows, paths, from, encoding }: Request, mode
         if let Some(row) = passages.iter().find(|passage| reads_files && passage.is_row) {
             return Err(Error::input("this is a corpus and not a document; pass its texts as a list").at(&row.place));
         }
-        print(&match wants_glossary {
+        let written: String = match wants_glossary {
             true => glossary_rows(passages, model)?,
             false => tagged(passages, &model.predictor)?.iter().map(jsonl::predicted_row).collect(),
-        })
+        };
+        print(&written)
     });
     answered.map(drop)
 }

@@ -7,6 +7,7 @@ import pickle
 import signal
 import tempfile
 import threading
+import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -127,10 +128,17 @@ class Lifetime(unittest.TestCase):
         self.assertEqual((model.tag(TEXT), child()), (expected, first))
 
     def stop_a_call(self, stop, error):
-        """The timer can only stop it because the GIL is free."""
+        """The thread can only stop it because the GIL is free."""
         model.tag("")
         first = child()
-        threading.Timer(0.2, stop).start()
+
+        def wait_and_stop():
+            while not model._process._lock.locked():
+                time.sleep(0.01)
+            time.sleep(0.1)
+            stop()
+
+        threading.Thread(target=wait_and_stop, daemon=True).start()
         self.assertRaises(error, model.tag, "\n\n".join([TEXT] * 20_000))
         self.assertIsNotNone(first.poll())
         self.assertEqual(terms(model.tag(GIRTH, syntax="markdown")), ["girth"])
