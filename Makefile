@@ -57,7 +57,7 @@ PDFJS := target/www/pdfjs
 SHIPPED_FILES := target/browser/shipped.js
 CLIENT := $(BUNDLE) pkg/src/index.ts --alias:definienda-model=./$(SHIPPED_FILES)
 
-.PHONY: build demo test test-rust test-browser test-sites test-install test-memory fuzz wheel lint format bench bench-widget bench-reader clean site page extension package cards always
+.PHONY: build demo test test-rust test-python test-browser test-sites test-install test-memory fuzz wheel npm lint format bench bench-widget bench-reader clean site page extension package cards always
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -68,7 +68,7 @@ demo: site
 	@trunk --config trunk.toml --skip-version-check --log error,trunk::serve=info \
 		serve --port $(PORT) --dist target/demo
 
-test: test-rust test-browser test-sites
+test: test-rust test-python test-browser test-sites
 
 # A bare `cargo test` would compile the benchmarks, and optimize the crate again for its few unit tests.
 test-rust:
@@ -77,6 +77,10 @@ test-rust:
 	cargo test --locked --release --test '*'
 	cargo test --locked --release --doc
 	cargo test --locked --release --lib --config profile.release.package.definienda.opt-level=0
+
+# -S hides any wheel that is installed.
+test-python: $(CLI)
+	PATH="$(CURDIR)/target/release:$$PATH" PYTHONPATH="$(CURDIR)/python" python3 -BS -m unittest discover tests/python
 
 test-browser: $(CLI) site extension $(TINY_MODEL)/manifest.json $(KERNEL_CHECKS)
 	@$(INSTALL) chromium firefox vulkan
@@ -88,9 +92,9 @@ test-sites: $(CLI) package
 	node --test --test-concurrency=1 --test-reporter=spec tests/sites/*.test.js
 
 # Not part of `make test`, as it compiles the crate several times more.
-test-install: $(CLI)
-	@$(INSTALL) maturin pyspark
-	tests/install/check.sh wheel git package spark
+test-install: $(CLI) npm
+	@$(INSTALL) pyspark
+	tests/install/check.sh wheel npm git package spark
 
 # Valgrind hides AVX-512, so this covers the portable kernels and those for AVX2.
 test-memory:
@@ -103,11 +107,13 @@ fuzz:
 	tests/fuzz/run.sh $(FUZZ_SECONDS) $(PARSERS)
 
 wheel:
-	@$(INSTALL) rust maturin
-	maturin build --release --out target/wheels
+	scripts/wheel.sh
+
+npm: package wheel
+	scripts/pack-npm.py target/wheels/*.whl
 
 lint:
-	@$(INSTALL) wasm-target node-modules shellcheck ruff
+	@$(INSTALL) wasm-target node-modules shellcheck ruff mypy
 	cargo fmt --all --check
 	rustfmt --check --edition 2024 tests/fuzz/parsers.rs tests/drivers/*.rs
 	prettier --log-level warn --check $(FORMATTED)
@@ -122,6 +128,8 @@ lint:
 	shellcheck .ci/run extension/*.sh models/*.sh scripts/*.sh tests/*/*.sh
 	ruff check --no-cache
 	ruff format --no-cache --check
+	mypy python/definienda/*.py scripts/*.py
+	PYTHONPATH=python .tools/mypy/bin/python -B -m mypy.stubtest --mypy-config-file pyproject.toml definienda
 	for driver in tests/drivers/*.rs; do \
 		clippy-driver --edition 2024 --crate-type cdylib --emit metadata --out-dir target/drivers --deny warnings $$driver || exit; \
 	done
@@ -194,7 +202,7 @@ package: $(RUNTIMES:%=$(BINDINGS)/%.js) $(PROSE_BUILDS:%=$(BINDINGS)/%.js)
 	$(CLIENT) --outfile=pkg/dist/node.js --platform=node \
 		--alias:definienda-platform=./pkg/src/node/platform.ts
 	$(BUNDLE) node-worker=pkg/src/node/worker.ts node-copy=pkg/src/node/copy.ts --outdir=pkg/dist \
-		--platform=node
+		node-command=pkg/src/node/command.ts --platform=node
 	$(BUNDLE) pkg/src/embed.ts --outdir=pkg/dist --format=iife
 	rolldown --config >/dev/null
 	$(BUNDLE) pkg/src/widget/live-main.ts --outfile=pkg/dist/live.js $(FOR_PAGES) \

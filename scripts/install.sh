@@ -135,6 +135,19 @@ install_maturin() {
   has maturin || from_pip maturin
 }
 
+install_zig() {
+  has zig && return
+  announce "ziglang 0.17.1 with pip into .tools/zig"
+  python3 -m pip install --quiet --disable-pip-version-check --root-user-action ignore --no-compile \
+    --upgrade --target "$tools/zig" ziglang==0.17.1
+  mkdir -p "$tools/bin"
+  ln -sf ../zig/ziglang/zig "$tools/bin/zig"
+}
+
+install_mypy() {
+  [[ -x $tools/bin/mypy ]] || from_pip mypy
+}
+
 install_pyspark() {
   has java || from_apt default-jre-headless
   [[ -x $tools/pyspark/bin/pyspark ]] || from_pip pyspark
