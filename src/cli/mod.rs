@@ -15,6 +15,7 @@ mod output;
 mod progress;
 mod quantize;
 mod relate;
+mod serve;
 mod site;
 mod tag;
 mod texts;
@@ -55,6 +56,8 @@ enum Command {
     Export(export::Arguments),
     Convert(convert::Arguments),
     Harvest(harvest::Arguments),
+    #[command(hide = true)]
+    Serve(serve::Arguments),
     Site(site::Arguments),
     Info(info::Arguments),
     Bench(bench::Arguments),
@@ -179,6 +182,7 @@ pub fn main() -> ExitCode {
         Command::Export(arguments) => export::run(arguments),
         Command::Convert(arguments) => convert::run(arguments),
         Command::Harvest(arguments) => harvest::run(arguments),
+        Command::Serve(arguments) => serve::run(arguments),
         Command::Site(arguments) => site::run(arguments),
         Command::Info(arguments) => info::run(arguments),
         Command::Bench(arguments) => bench::run(arguments),
