@@ -39,7 +39,7 @@ def words_of(row: dict, encoding: BatchEncoding, index: int) -> tuple[list[int],
 def train(
     base: Path, rows: list[dict], tokenizer: PreTrainedTokenizerBase, head: str
 ) -> list[float]:
-    model = AutoModelForTokenClassification.from_pretrained(base).eval()
+    model = AutoModelForTokenClassification.from_pretrained(base, dtype=torch.float32).eval()
     model.get_input_embeddings().requires_grad_(False)
     crf = CRF(len(TAGS), batch_first=True)
     for parameter in crf.parameters():
@@ -86,7 +86,8 @@ def main(encoder: str, corpus: Path, out: Path) -> None:
     torch.manual_seed(1)
     tokenizer = AutoTokenizer.from_pretrained(encoder)
     model = AutoModelForTokenClassification.from_pretrained(encoder, id2label=dict(enumerate(TAGS)))
-    model.save_pretrained(out / "base")
+    # Stored in half the bytes, and trained in 32 bits.
+    model.half().save_pretrained(out / "base")
     tokenizer.save_pretrained(out / "base")
 
     rows = [json.loads(line) for line in corpus.read_text(encoding="utf-8").splitlines()]

@@ -29,7 +29,7 @@ async function checkCards(reader, generator) {
   await reader.pointAt("bipartite");
   const { height } = await reader.card.locator("math[display=block]").boundingBox();
   assert.ok(height > 10, "the display formula is not laid out");
-  await reader.screenshot(generator.folder);
+  await reader.screenshot(generator.folder === "mdbook" && "mdbook");
   await reader.card.locator("a.source").click();
   await reader.page.waitForURL(/graphs.*#term-bipartite$/);
 }
