@@ -60,7 +60,7 @@ CLIENT := $(BUNDLE) pkg/src/index.ts --alias:definienda-model=./$(SHIPPED_FILES)
 
 .PHONY: build demo site page extension package cards wheel npm gpu-kit lint format clean always
 .PHONY: test test-rust test-python test-browser test-sites test-webkit test-arm test-install test-memory
-.PHONY: check-platforms fuzz bench bench-widget bench-reader
+.PHONY: test-generators check-platforms fuzz bench bench-widget bench-reader
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -117,7 +117,6 @@ check-platforms:
 		-- --deny warnings
 
 # Not part of `make test`, to keep that short.
-.PHONY: test-generators
 test-generators: $(CLI) package
 	@$(INSTALL) chromium quarto node-generators
 	tests/sites/build.sh quarto starlight vitepress

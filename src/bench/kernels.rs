@@ -59,7 +59,7 @@ pub fn products(spec: &Spec, found: &ResolvedDevice, peak: &Peak, is_slow: bool)
                 let (variant, share_of_peak) = (own.to_string(), products_per_second / peak.products_per_second);
                 products.push(Product {
                     variant,
-                    is_chosen: own == chosen,
+                    is_chosen: Some(own) == chosen,
                     tokens,
                     is_right,
                     products_per_second,

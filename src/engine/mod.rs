@@ -77,7 +77,10 @@ pub async fn load(bundle: Bundle, device: &ResolvedDevice) -> Result<Box<dyn Eng
         _ => None,
     };
     let engine = with_backend!(device, |B, own| {
-        let variant = variant::<B>(&bundle.spec, device, own).await?;
+        let variant = match variant::<B>(&bundle.spec, device, own).await? {
+            None if bundle.probe.is_some() => return Err(Error::device("it gives wrong results for a matrix product")),
+            variant => variant.unwrap_or_else(|| B::variants(own)[0]),
+        };
         network::<B>(&bundle.spec, subject, bundle.weights, variant, own)
     });
     let engine = if transitions.is_some() { engine } else { Box::new(softmax::Softmax(engine)) };
@@ -87,13 +90,17 @@ pub async fn load(bundle: Bundle, device: &ResolvedDevice) -> Result<Box<dyn Eng
     Ok(engine)
 }
 
-/// How a device is to multiply a model's packed weights.
-pub async fn variant<B: Inference>(_spec: &Spec, _found: &ResolvedDevice, device: &B::Device) -> Result<B::Variant> {
+/// How a device is to multiply a model's packed weights, unless it gets that wrong.
+pub async fn variant<B: Inference>(
+    _spec: &Spec,
+    _found: &ResolvedDevice,
+    device: &B::Device,
+) -> Result<Option<B::Variant>> {
     #[cfg(any(feature = "wgpu", feature = "cuda"))]
     if !_found.is_cpu() && _spec.bits < 32 {
         return tuning::choose::<B>(_spec.encoder.hidden_size, _found, device).await;
     }
-    Ok(B::variants(device)[0])
+    Ok(Some(B::variants(device)[0]))
 }
 
 /// Each matrix is freed as soon as the device has it.

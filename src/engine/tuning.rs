@@ -34,7 +34,12 @@ pub fn remember(json: &str) -> String {
     serde_json::to_string(&*choices).expect("strings are JSON")
 }
 
-pub async fn choose<B: Inference>(width: usize, found: &ResolvedDevice, device: &B::Device) -> Result<B::Variant> {
+/// `None` if the device is wrong even with the plainest variant.
+pub async fn choose<B: Inference>(
+    width: usize,
+    found: &ResolvedDevice,
+    device: &B::Device,
+) -> Result<Option<B::Variant>> {
     #[cfg(not(target_family = "wasm"))]
     let file = dirs::cache_dir().map(|folder| folder.join("definienda").join("kernels.json"));
     #[cfg(not(target_family = "wasm"))]
@@ -48,8 +53,10 @@ pub async fn choose<B: Inference>(width: usize, found: &ResolvedDevice, device: 
     };
     // A model's probe is too short to compile the shader for large tiles, which has to be right as well.
     let side = LARGE_OUTPUT.isqrt() + 1;
-    let variant =
-        if Trial::<B>::new(variant, [side, 8, side], device).is_right().await? { variant } else { variants[0] };
+    let is_right = async |variant| Trial::<B>::new(variant, [side, 8, side], device).is_right().await;
+    if !is_right(variant).await? {
+        return Ok(is_right(variants[0]).await?.then_some(variants[0]));
+    }
 
     choices().insert(key, variant.to_string());
     #[cfg(not(target_family = "wasm"))]
@@ -58,7 +65,7 @@ pub async fn choose<B: Inference>(width: usize, found: &ResolvedDevice, device: 
         let _ = file.parent().map(std::fs::create_dir_all);
         let _ = std::fs::write(file, remember(""));
     }
-    Ok(variant)
+    Ok(Some(variant))
 }
 
 async fn quickest<B: Inference>(variants: &[B::Variant], width: usize, device: &B::Device) -> Result<B::Variant> {
