@@ -65,7 +65,8 @@ impl Snapshot {
         if linked.is_ok() || link.exists() {
             return Ok(());
         }
-        // FAT and some network drives have no links.
+        // FAT and some network drives have no links. A broken one must not be written through.
+        let _ = fs::remove_file(&link);
         files::replace(&link, |copy| io::copy(&mut File::open(&blob)?, &mut File::create(copy)?).map(drop))
     }
 
