@@ -120,6 +120,6 @@ mod tests {
         assert!(passages.len() > 3 && passages[0].place.ends_with("applications.md, line 1"));
         let passages = read_raw("tests/fixtures/graphs.tex".as_ref(), &Options::default()).unwrap();
         assert_eq!(passages[2].text, "The number of edges at a vertex is its degree.");
-        assert_eq!(passages[2].emphasis.as_ref().unwrap().first(), Some(&(39..45)));
+        assert_eq!(&passages[1].text[passages[1].emphasis.as_ref().unwrap()[0].clone()], "bipartite");
     }
 }

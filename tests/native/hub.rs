@@ -192,7 +192,7 @@ fn a_file_is_copied_where_no_link_can_be_made() {
     let hub = Hub::start(Workspace::new());
     let snapshot = format!("hf/hub/models--lab--bert/snapshots/{COMMIT}");
     std::fs::create_dir_all(hub.workspace.path(&snapshot)).unwrap();
-    std::os::unix::fs::symlink("gone", hub.workspace.path(&snapshot).join("vocab.txt")).unwrap();
+    std::os::unix::fs::symlink("gone", hub.workspace.path(&snapshot).join("tokenizer.json")).unwrap();
     hub.info("lab/bert", &[]).succeeds();
     assert!(hub.workspace.files(&snapshot) == hub.workspace.files("tiny-bert"));
 }

@@ -65,8 +65,7 @@ impl Snapshot {
         if linked.is_ok() || link.exists() {
             return Ok(());
         }
-        // FAT and some network drives have no links. A broken one must not be written through.
-        let _ = fs::remove_file(&link);
+        // FAT and some network drives have no links.
         files::replace(&link, |copy| io::copy(&mut File::open(&blob)?, &mut File::create(copy)?).map(drop))
     }
 
