@@ -64,6 +64,7 @@ class WorkerModel implements GlossaryModel {
   readonly labels: readonly string[];
   readonly entityLabels: readonly string[];
   readonly manifest: Uint8Array;
+  readonly #ownMinScore: number;
   readonly #readsByParagraph: boolean;
   readonly #runner: Runner;
   readonly #pool: Pool;
@@ -74,6 +75,7 @@ class WorkerModel implements GlossaryModel {
     { task, labels, entityLabels, readsByParagraph, manifest }: ModelInfo,
   ) {
     this.manifest = manifest;
+    this.#ownMinScore = settingsOf(manifest).minScore;
     this.#readsByParagraph = readsByParagraph;
     this.#runner = runner;
     this.#pool = new Pool(runner);
@@ -128,7 +130,7 @@ class WorkerModel implements GlossaryModel {
     this.#reading({ minScore }, true).tag(inputs);
 
   #isGated({ gate, minScore }: TagOptions): boolean {
-    return gate !== false && (minScore ?? 1) >= settingsOf(this.manifest).minScore;
+    return gate !== false && (minScore ?? 1) >= this.#ownMinScore;
   }
 
   async #tagTexts(
