@@ -130,10 +130,15 @@ pub fn fold(name: &str) -> String {
     folded.trim_matches(|character| ".,;:!?'\"`“”‘’".contains(character)).to_owned()
 }
 
-/// Where spans lie, counted in another unit: `length` measures a slice. They may overlap, and come in any order.
+/// Ranges of bytes, counted in another unit: `length` measures a slice. They may overlap, and come in any order.
 #[cfg(any(feature = "train", target_family = "wasm"))]
-pub fn ranges_in(text: &str, spans: &[Span], length: fn(&str) -> usize) -> Vec<Range<usize>> {
-    let mut edges = Vec::from_iter(spans.iter().flat_map(|span| [span.start, span.end]));
+pub fn ranges_in(
+    text: &str,
+    ranges: impl IntoIterator<Item = Range<usize>>,
+    length: fn(&str) -> usize,
+) -> Vec<Range<usize>> {
+    let ranges = Vec::from_iter(ranges);
+    let mut edges = Vec::from_iter(ranges.iter().flat_map(|range| [range.start, range.end]));
     edges.sort_unstable();
     let counts = edges.iter().scan((0, 0), |(bytes, count), &edge| {
         *count += length(&text[*bytes..edge]);
@@ -142,5 +147,10 @@ pub fn ranges_in(text: &str, spans: &[Span], length: fn(&str) -> usize) -> Vec<R
     });
     let counts = Vec::from_iter(counts);
     let count = |edge: usize| counts[edges.partition_point(|&other| other < edge)];
-    spans.iter().map(|span| count(span.start)..count(span.end)).collect()
+    ranges.into_iter().map(|range| count(range.start)..count(range.end)).collect()
+}
+
+#[cfg(feature = "train")]
+pub fn in_code_points(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> Vec<Range<usize>> {
+    ranges_in(text, ranges, |slice| slice.chars().count())
 }

@@ -51,7 +51,7 @@ fn describe(report: &Report) -> String {
     }));
     for run in &report.training {
         let precision = if run.bf16 { " in bf16" } else { "" };
-        add(&format!("training {} layers{precision}", run.layers), run.tokens, run.speed);
+        add(&format!("training a {}-layer model{precision}", run.layers), run.tokens, run.speed);
         checks.extend(run.check.map(|check| {
             let (steps, gap) = (run.steps, 100.0 * check.largest_gap);
             format!(

@@ -1,7 +1,10 @@
+use definienda_prose::document::Document;
 use definienda_prose::export;
+use definienda_prose::glossary::Entry;
 
 use super::texts::TextArguments;
 use super::{ModelArguments, SearchArguments, output, print};
+use crate::Model;
 use crate::bundle::Task;
 use crate::corpus::Passage;
 use crate::corpus::write::glossary;
@@ -40,33 +43,45 @@ enum Format {
 
 pub fn run(Arguments { input, format, search, model }: Arguments) -> Result<()> {
     let model = model.device.load_for(Task::Tag, &model.model, search)?;
-    let merged = match format {
-        Format::Jsonl => None,
-        Format::Text => Some(export::Format::Text),
-        Format::Markdown => Some(export::Format::Markdown),
-        Format::Csv => Some(export::Format::Csv),
-        Format::Html => Some(export::Format::Html),
-        Format::Latex => Some(export::Format::Latex),
+    let format = match format {
+        Format::Jsonl => return input.answer(|passages| rows(passages, &model)),
+        Format::Text => export::Format::Text,
+        Format::Markdown => export::Format::Markdown,
+        Format::Csv => export::Format::Csv,
+        Format::Html => export::Format::Html,
+        Format::Latex => export::Format::Latex,
     };
     let mut sources = Vec::new();
     input.answer(|passages| {
-        let documents = passages.iter().map(Passage::document).collect::<Result<Vec<_>>>()?;
-        let documents = Vec::from_iter(documents.iter().map(|document| &**document));
-        let found = passages.into_iter().zip(pollster::block_on(model.predictor.glossaries(&documents))?);
-        if merged.is_none() {
-            return Ok(found
-                .zip(documents)
-                .map(|((passage, entries), own)| glossary::row(passage, own, &entries))
-                .collect());
-        }
-        for ((passage, entries), document) in found.zip(documents) {
+        for_each_glossary(passages, &model, |passage, document, entries| {
             let first = sources.len();
             let included = document.files[1..].iter().map(|file| passage.place_of(file));
             let names = [output::source(&passage).unwrap_or_default()].into_iter().chain(included);
             sources.extend(names.map(|name| (name, Vec::new())));
             entries.into_iter().for_each(|entry| sources[first + entry.place.0].1.push(entry));
-        }
+        })?;
         Ok(String::new())
     })?;
-    merged.map_or(Ok(()), |format| print(&export::write(&sources, format)))
+    print(&export::write(&sources, format))
+}
+
+/// The passages with their glossaries, as JSON Lines.
+pub fn rows(passages: Vec<Passage>, model: &Model) -> Result<String> {
+    let mut rows = String::new();
+    for_each_glossary(passages, model, |passage, document, entries| {
+        rows += &glossary::row(passage, document, &entries);
+    })?;
+    Ok(rows)
+}
+
+fn for_each_glossary(
+    passages: Vec<Passage>,
+    model: &Model,
+    mut take: impl FnMut(Passage, &Document, Vec<Entry>),
+) -> Result<()> {
+    let documents = passages.iter().map(Passage::document).collect::<Result<Vec<_>>>()?;
+    let documents = Vec::from_iter(documents.iter().map(|document| &**document));
+    let found = passages.into_iter().zip(pollster::block_on(model.predictor.glossaries(&documents))?);
+    found.zip(documents).for_each(|((passage, entries), document)| take(passage, document, entries));
+    Ok(())
 }

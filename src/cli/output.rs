@@ -5,9 +5,10 @@ use std::ops::Range;
 use definienda_prose::export::one_line;
 use serde::Serialize;
 
+use crate::corpus::write::code_points;
 use crate::corpus::write::{brat, html, jsonl, words};
 use crate::corpus::{PAGE, Passage, field};
-use crate::document::{Label, Span, ranges_in};
+use crate::document::{Label, Span};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -113,5 +114,5 @@ fn lines(passage: &Passage) -> String {
         format!("{}\t{}\t{:.2}\t{source}{start}-{end}{page}\n", one_line(&span.text), span.label, span.score)
     };
     let spans = passage.spans.as_deref().unwrap_or_default();
-    spans.iter().zip(ranges_in(&passage.text, spans, |slice| slice.chars().count())).enumerate().map(line).collect()
+    spans.iter().zip(code_points(&passage.text, spans)).enumerate().map(line).collect()
 }

@@ -10,12 +10,12 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{ModelArguments, SearchArguments, print};
+use super::{ModelArguments, SearchArguments, glossary, print};
 use crate::Model;
 use crate::bundle::Task;
+use crate::corpus;
 use crate::corpus::stream::Stream;
-use crate::corpus::write::{glossary, jsonl};
-use crate::corpus::{self, Passage};
+use crate::corpus::write::jsonl;
 use crate::error::{Error, Result};
 use crate::evaluate::tagged;
 
@@ -66,19 +66,12 @@ fn answer(Request { wants_glossary, rows, paths, from, encoding }: Request, mode
             return Err(Error::input("this is a corpus and not a document; pass its texts as a list").at(&row.place));
         }
         let written: String = match wants_glossary {
-            true => glossary_rows(passages, model)?,
+            true => glossary::rows(passages, model)?,
             false => tagged(passages, &model.predictor)?.iter().map(jsonl::predicted_row).collect(),
         };
         print(&written)
     });
     answered.map(drop)
-}
-
-fn glossary_rows(passages: Vec<Passage>, model: &Model) -> Result<String> {
-    let documents = passages.iter().map(Passage::document).collect::<Result<Vec<_>>>()?;
-    let documents = Vec::from_iter(documents.iter().map(|document| &**document));
-    let found = passages.into_iter().zip(pollster::block_on(model.predictor.glossaries(&documents))?);
-    Ok(found.zip(documents).map(|((passage, entries), own)| glossary::row(passage, own, &entries)).collect())
 }
 
 fn send(message: &Value) -> Result<()> {

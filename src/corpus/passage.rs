@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::loss::Loss;
-use crate::document::{Label, Relation, Span};
+use crate::document::{Label, Relation, Span, in_code_points};
 use crate::error::{Error, Result};
 use crate::text::Text;
 
@@ -194,4 +194,10 @@ pub fn prose(passages: &[Passage]) -> Result<Vec<String>> {
 
 pub fn field(value: &(impl Serialize + ?Sized)) -> Box<RawValue> {
     serde_json::value::to_raw_value(value).expect("strings, numbers and lists of them can be written as JSON")
+}
+
+/// The field for these ranges of bytes.
+pub fn emphasis_field(text: &str, emphasis: &[Range<usize>]) -> (String, Box<RawValue>) {
+    let ranges = in_code_points(text, emphasis.iter().cloned()).into_iter().map(|range| [range.start, range.end]);
+    (EMPHASIS.into(), field(&Vec::from_iter(ranges)))
 }

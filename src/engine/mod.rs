@@ -21,7 +21,7 @@ use crate::bundle::{Bundle, Spec, Stored};
 use crate::error::{Error, Result};
 use crate::kernels::crf::Decoded;
 use crate::kernels::{Inference, Matrix, Purpose, Weight};
-use crate::model::{Batch, Head, Network, Stage, Subject, TRANSITIONS};
+use crate::model::{Batch, Head, Network, Side, Stage, Subject, TRANSITIONS};
 use device::{ResolvedDevice, with_backend};
 #[cfg(feature = "cli")]
 pub use moments::input_moments;
@@ -59,8 +59,8 @@ pub enum Wanted {
 pub struct Pass {
     /// The likeliest tags.
     pub words: Vec<Decoded>,
-    /// The scores of each side head but the gate, in the order of the model's.
-    pub sides: Vec<Matrix>,
+    /// The scores of each side head but the gate.
+    pub sides: BTreeMap<Side, Matrix>,
     /// The scores that the tags come from.
     pub emissions: Vec<f32>,
 }
@@ -136,9 +136,9 @@ impl<B: Inference> Engine for Network<B> {
         Box::pin(async move {
             let decoded = Matrix::read(decoded).await?;
             let words = decoded.rows().map(|word| Decoded { tag: word[0] as usize, score: word[1] }).collect();
-            let mut sides = Vec::new();
-            for scores in scores {
-                sides.push(Matrix::read(scores).await?);
+            let mut sides = BTreeMap::new();
+            for (side, scores) in scores {
+                sides.insert(side, Matrix::read(scores).await?);
             }
             let emissions =
                 if wanted == Wanted::Emissions { Matrix::read(emissions).await?.values } else { Vec::new() };

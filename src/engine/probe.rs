@@ -1,5 +1,7 @@
 //! A device is checked, not trusted: some drivers give wrong numbers and no error.
 
+use std::collections::BTreeMap;
+
 use super::{Engine, Pass, Wanted};
 use crate::bundle::{Probe, Spec};
 use crate::error::{Error, Result};
@@ -65,13 +67,13 @@ async fn run(engine: &dyn Engine, ids: &[u32], spec: &Spec, decodes: bool) -> Re
     }
     let mut pass = engine.decode(&batch, SPAN_BIAS, Wanted::Emissions).await?;
     if spec.side_heads.contains_key(&Side::Gate) {
-        pass.sides.push(engine.gate(&batch).await?);
+        pass.sides.insert(Side::Gate, engine.gate(&batch).await?);
     }
     Ok(pass)
 }
 
-fn side_scores(sides: &[Matrix]) -> Vec<f32> {
-    sides.iter().flat_map(|scores| &scores.values).copied().collect()
+fn side_scores(sides: &BTreeMap<Side, Matrix>) -> Vec<f32> {
+    sides.values().flat_map(|scores| &scores.values).copied().collect()
 }
 
 fn every_token(ids: &[u32], spec: &Spec) -> Batch {

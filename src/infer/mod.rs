@@ -129,9 +129,9 @@ impl Predictor {
         let wanted = if with_sides { Wanted::Sides } else { Wanted::Tags };
         let passes = self.run(batches, |batch| self.engine.decode(batch, span_bias, wanted)).await?;
         let mut decoded = passes.iter().flat_map(|pass| &pass.words).copied();
-        let rows_of = |index: usize| passes.iter().flat_map(move |pass| pass.sides[index].rows());
-        let heads = self.spec.side_heads.keys().filter(|&&side| with_sides && side != Side::Gate).enumerate();
-        let mut heads = Vec::from_iter(heads.map(|(index, &side)| (side, rows_of(index))));
+        let rows_of = |side: Side| passes.iter().flat_map(move |pass| pass.sides[&side].rows());
+        let heads = passes.first().into_iter().flat_map(|pass| pass.sides.keys());
+        let mut heads = Vec::from_iter(heads.map(|&side| (side, rows_of(side))));
 
         let passages = texts.iter().zip(readings).map(|(text, reading)| {
             let (mut candidates, mut sides) = (Vec::<Candidate>::new(), Sides::default());

@@ -156,11 +156,16 @@ impl<B: Kernels> Network<B> {
     }
 
     /// Each word's scores for its tags. If asked, also those of each side head but the gate.
-    pub fn scores(&self, batch: &Batch, words: &Sequences<B>, with_sides: bool) -> (Tensor<B, 2>, Vec<Tensor<B, 2>>) {
-        let sides = self.sides.iter().filter(|&(&side, _)| with_sides && side != Side::Gate).map(|(_, head)| head);
-        let (last, states) = self.states(batch, None, &Vec::from_iter(sides.clone().map(|&(layer, _)| layer)));
-        let scores = sides.zip(states).map(|((_, head), states)| head.emissions(states, words, None)).collect();
-        (self.classifier.forward(last, Epilogue::Nothing), scores)
+    pub fn scores(
+        &self,
+        batch: &Batch,
+        words: &Sequences<B>,
+        with_sides: bool,
+    ) -> (Tensor<B, 2>, Vec<(Side, Tensor<B, 2>)>) {
+        let sides = self.sides.iter().filter(|&(&side, _)| with_sides && side != Side::Gate);
+        let (last, states) = self.states(batch, None, &Vec::from_iter(sides.clone().map(|(_, &(layer, _))| layer)));
+        let scores = sides.zip(states).map(|((&side, (_, head)), states)| (side, head.emissions(states, words, None)));
+        (self.classifier.forward(last, Epilogue::Nothing), scores.collect())
     }
 
     /// Each word's tag on the likeliest path, and the probability of the span that it begins.

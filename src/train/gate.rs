@@ -2,7 +2,7 @@
 
 use super::losses::{self, Loss};
 use super::record::Metric;
-use super::side::{CHUNK, add_head, as_learnt, scores};
+use super::side::{CHUNK, add_head, as_learnt, read, scores};
 use super::splits::Splits;
 use super::tag::as_read;
 use super::{Assessment, Minibatch, Recipe, Task};
@@ -15,7 +15,7 @@ use crate::infer::Predictor;
 use crate::kernels::crf::{self, Chain, Decoded};
 use crate::kernels::{Kernels, Matrix};
 use crate::model::{Dropout, Parameters, Side, TRANSITIONS};
-use crate::text::Window;
+use crate::text::{Reading, Window};
 
 const HIDDEN_SIZE: usize = 48;
 
@@ -62,7 +62,7 @@ impl<'a> Gating<'a> {
         note("the whole model reads all of this once, to give the gate its answers".into());
         let (mut dev, mut examples) = (Vec::new(), Vec::new());
         for passages in as_learnt(&splits.dev, model, recipe)?.chunks(CHUNK) {
-            dev.extend(answers(&predictor, model, passages)?);
+            dev.extend(answers(&predictor, model, read(&predictor, passages)?)?);
         }
         let finds = dev.iter().filter(|answer| answer.worth[0] > 0.0 && !answer.window.has_typography()).count();
         if finds < FEWEST {
@@ -72,9 +72,9 @@ impl<'a> Gating<'a> {
             return Err(Error::input(fault).at(&splits.dev[0].place));
         }
         for passages in as_learnt(&splits.train, model, recipe)?.chunks(CHUNK) {
-            let readings = predictor.read(&Vec::from_iter(passages.iter().map(Passage::as_text)))?;
+            let readings = read(&predictor, passages)?;
             let states = pollster::block_on(predictor.states(&readings, layer))?;
-            examples.extend(answers(&predictor, model, passages)?.into_iter().zip(states));
+            examples.extend(answers(&predictor, model, readings)?.into_iter().zip(states));
         }
         if examples.is_empty() {
             return Err(
@@ -109,21 +109,19 @@ fn highest_keeping(mut finds: Vec<(f32, f32)>, share: f32) -> Option<f32> {
     first_kept.map(|&(promise, _)| promise - ROUNDING).filter(|_| finds.len() >= FEWEST)
 }
 
-fn answers(predictor: &Predictor, model: &Bundle, passages: &[Passage]) -> Result<Vec<Answer>> {
-    let readings = predictor.read(&Vec::from_iter(passages.iter().map(Passage::as_text)))?;
+fn answers(predictor: &Predictor, model: &Bundle, readings: Vec<Reading>) -> Result<Vec<Answer>> {
     let (spec, passes) = (&predictor.spec, pollster::block_on(predictor.whole_passes(&readings))?);
     let transitions = |name: &str| model.weights.get(name).map(|stored| stored.clone().into_floats());
     let (of_terms, of_symbols) = (transitions(TRANSITIONS), transitions(&Side::Symbols.transitions()));
     let term_scores = Vec::from_iter(passes.iter().flat_map(|pass| &pass.emissions).copied());
-    // Of the heads that a pass runs, that for symbols is the last.
-    let symbol_scores =
-        Vec::from_iter(passes.iter().flat_map(|pass| pass.sides.last()).flat_map(|scores| &scores.values).copied());
+    let symbol_scores = passes.iter().flat_map(|pass| pass.sides.get(&Side::Symbols));
+    let symbol_scores = Vec::from_iter(symbol_scores.flat_map(|scores| &scores.values).copied());
 
     let mut start = 0;
     let answer = |window: Window| {
         let words = start..start + window.words.len();
         start = words.end;
-        let read = |scores: &[f32], transitions: &Matrix| {
+        let decode = |scores: &[f32], transitions: &Matrix| {
             let tags = transitions.shape[1];
             let chain = Chain {
                 emissions: &scores[words.start * tags..words.end * tags],
@@ -135,7 +133,7 @@ fn answers(predictor: &Predictor, model: &Bundle, passages: &[Passage]) -> Resul
             (Vec::from_iter(chances), chain.decode(spec.span_bias()))
         };
         let [(terms, spans), (symbols, mentions)] = [(&term_scores, &of_terms), (&symbol_scores, &of_symbols)]
-            .map(|(scores, transitions)| transitions.as_ref().map(|own| read(scores, own)).unwrap_or_default());
+            .map(|(scores, transitions)| transitions.as_ref().map(|own| decode(scores, own)).unwrap_or_default());
         let chances =
             terms.into_iter().zip(symbols.into_iter().chain(std::iter::repeat(0.0))).map(Into::into).collect();
         Answer { chances, worth: worth(spec, &window, &spans, &mentions), window }
@@ -202,8 +200,7 @@ impl Task for Gating<'_> {
     fn assess(&self, model: Bundle, sets: &[&[Passage]], device: &ResolvedDevice) -> Result<Vec<Assessment>> {
         let predictor = pollster::block_on(Predictor::load(model, device))?;
         let assess = |passages: &&[Passage]| {
-            let readings =
-                predictor.read(&Vec::from_iter(as_read(passages, self.recipe)?.iter().map(Passage::as_text)))?;
+            let readings = read(&predictor, &as_read(passages, self.recipe)?)?;
             Ok(Assessment { score: pollster::block_on(predictor.skipped_share(&readings))?, ..Assessment::default() })
         };
         sets.iter().map(assess).collect()

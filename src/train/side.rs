@@ -17,6 +17,7 @@ use crate::infer::{Predictor, Search, Tagged};
 use crate::kernels::crf::{self, Usage};
 use crate::kernels::{Kernels, Matrix, Sequences, Weight, indices};
 use crate::model::{Dropout, Parameters, Side, SideConfig, SideHead, float};
+use crate::text::Reading;
 
 const HIDDEN_SIZE: usize = 96;
 
@@ -53,7 +54,7 @@ impl SideLearning {
         let passages = as_learnt(&splits.train, model, recipe)?;
         let mut examples = Vec::new();
         for passages in passages.chunks(CHUNK) {
-            let readings = predictor.read(&Vec::from_iter(passages.iter().map(Passage::as_text)))?;
+            let readings = read(&predictor, passages)?;
             let mut states = pollster::block_on(predictor.states(&readings, layer))?.into_iter();
             for (passage, reading) in passages.iter().zip(readings) {
                 let mut tags = vec![crf::OUTSIDE; reading.words.len()];
@@ -116,6 +117,10 @@ pub fn add_head(
 pub fn as_learnt(passages: &[Passage], model: &Bundle, recipe: &Recipe) -> Result<Vec<Passage>> {
     let passages = as_read(passages, recipe)?;
     Ok(if model.spec.emphasis { typography::both_ways(passages, recipe.seed) } else { passages })
+}
+
+pub fn read(predictor: &Predictor, passages: &[Passage]) -> Result<Vec<Reading>> {
+    predictor.read(&Vec::from_iter(passages.iter().map(Passage::as_text)))
 }
 
 /// A head's scores for the words of some windows, each given as its number of words and their states.

@@ -160,7 +160,7 @@ struct Located {
 }
 
 fn locate(text: &str, spans: Vec<Span>) -> Vec<Located> {
-    let ranges = ranges_in(text, &spans, |slice| slice.encode_utf16().count());
+    let ranges = ranges_in(text, spans.iter().map(|span| span.start..span.end), |slice| slice.encode_utf16().count());
     let spans = spans.into_iter().zip(ranges);
     spans
         .map(|(Span { label, score, term, .. }, range)| Located {

@@ -5,8 +5,6 @@ mod settings;
 mod verdict;
 
 use std::collections::HashSet;
-use std::mem;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use definienda_prose::labels::TERM;
@@ -14,7 +12,7 @@ use definienda_prose::read::latex;
 
 use super::documents::{Documents, missing_files};
 use super::input::{Input, files_in, has_extension, place};
-use super::passage::field;
+use super::passage::{emphasis_field, field};
 use super::{Format, Passage};
 use crate::document::Span;
 use crate::error::{Error, ErrorKind, Result};
@@ -92,16 +90,6 @@ fn sources(path: &Path, settings: &Settings) -> Result<Vec<(PathBuf, Option<Form
     Ok(vec![(path.to_owned(), format.filter(|_| !is_style(path)))])
 }
 
-/// The ranges are in order and apart.
-fn in_code_points(text: &str, ranges: &[Range<usize>]) -> Vec<[usize; 2]> {
-    let (mut bytes, mut count) = (0, 0);
-    let mut advance = |to: usize| {
-        count += text[mem::replace(&mut bytes, to)..to].chars().count();
-        count
-    };
-    ranges.iter().map(|range| [advance(range.start), advance(range.end)]).collect()
-}
-
 impl Harvest {
     fn add_document(&mut self, passage: &Passage, seen: &mut HashSet<String>) -> Result<()> {
         let document = passage.document()?;
@@ -142,7 +130,7 @@ impl Harvest {
             let fields = [
                 ("id".into(), field(&format!("{name}#{number}"))),
                 ("line".into(), field(&block.line)),
-                ("emphasis".into(), field(&in_code_points(&block.text, &emphasis))),
+                emphasis_field(&block.text, &emphasis),
             ];
             let passage = Passage::row(&place(name, block.line), block.text, fields.into());
             self.passages.push(Passage { spans: Some(spans), emphasis: Some(emphasis), ..passage });

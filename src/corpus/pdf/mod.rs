@@ -3,13 +3,13 @@
 pub mod glyphs;
 mod process;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use definienda_prose::document::Document;
 
 use super::input::Input;
-use super::passage::{EMPHASIS, Passage, field};
-use crate::document::{Span, ranges_in};
+use super::passage::{Passage, emphasis_field, field};
 use crate::error::{Error, Result};
 #[cfg(feature = "cli")]
 pub use process::serve_if_asked;
@@ -23,15 +23,12 @@ pub fn read(mut input: Input, may_be_empty: bool) -> Result<Passage> {
     let document = pages.layout().document;
     let text = document.files[0].source.clone();
     let emphasis = emphasis(&document);
-    // So that the row reads much the same when it is read again as text.
-    let written = Vec::from_iter(
-        ranges_in(&text, &emphasis, |slice| slice.chars().count()).into_iter().map(|at| [at.start, at.end]),
-    );
     let id = input.path.is_some().then(|| ("id".to_owned(), field(&input.name)));
     Ok(Passage {
+        // So that the row reads much the same when it is read again as text.
+        fields: id.into_iter().chain([emphasis_field(&text, &emphasis)]).collect(),
         text,
-        emphasis: Some(emphasis.into_iter().map(|span| span.start..span.end).collect()),
-        fields: id.into_iter().chain([(EMPHASIS.to_owned(), field(&written))]).collect(),
+        emphasis: Some(emphasis),
         document: Some(Arc::new(document)),
         place: input.name,
         ..Passage::default()
@@ -39,7 +36,7 @@ pub fn read(mut input: Input, may_be_empty: bool) -> Result<Passage> {
 }
 
 /// In order and apart.
-fn emphasis(document: &Document) -> Vec<Span> {
+fn emphasis(document: &Document) -> Vec<Range<usize>> {
     let blocks = document.blocks.iter().enumerate();
     let ranges =
         blocks.flat_map(|(index, block)| block.emphasis.iter().map(move |range| document.source_of(index, range).1));
@@ -49,5 +46,5 @@ fn emphasis(document: &Document) -> Vec<Span> {
         kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
         overlaps
     });
-    ranges.into_iter().map(|range| Span::new(&document.files[0].source, range, "", 1.0)).collect()
+    ranges
 }

@@ -5,9 +5,8 @@ use definienda_prose::glossary::Entry;
 use serde::Serialize;
 
 use super::jsonl;
-use super::spans::code_points;
 use crate::corpus::{Passage, field};
-use crate::document::Span;
+use crate::document::in_code_points;
 
 const FIELD: &str = "glossary";
 
@@ -32,11 +31,11 @@ struct WrittenEntry<'a> {
 }
 
 pub fn row(mut passage: Passage, document: &Document, entries: &[Entry]) -> String {
-    let mut spans = vec![Vec::new(); document.files.len()];
+    let mut ranges = vec![Vec::new(); document.files.len()];
     for Entry { place: (file, range), .. } in entries {
-        spans[*file].push(Span::new(&document.files[*file].source, range.clone(), "", 1.0));
+        ranges[*file].push(range.clone());
     }
-    let ranges = document.files.iter().zip(spans).map(|(file, spans)| code_points(&file.source, &spans).into_iter());
+    let ranges = document.files.iter().zip(ranges).map(|(file, own)| in_code_points(&file.source, own).into_iter());
     let mut ranges = Vec::from_iter(ranges);
     let written = entries.iter().map(|entry| {
         let (file, range) = (entry.place.0, ranges[entry.place.0].next().expect("each entry has one"));

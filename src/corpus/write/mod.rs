@@ -11,4 +11,5 @@ mod table;
 mod target;
 pub mod words;
 
+pub use spans::code_points;
 pub use target::Target;

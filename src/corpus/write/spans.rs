@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::corpus::Passage;
-use crate::document::{Span, ranges_in};
+use crate::document::{Span, in_code_points};
 
 pub fn code_points(text: &str, spans: &[Span]) -> Vec<Range<usize>> {
-    ranges_in(text, spans, |slice| slice.chars().count())
+    in_code_points(text, spans.iter().map(|span| span.start..span.end))
 }
 
 /// The text in order: each stretch outside the spans, and the span that follows it.
