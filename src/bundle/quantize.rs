@@ -55,12 +55,14 @@ impl Bundle {
         words.chunks(60).map(|passage| passage.join(" ")).collect()
     }
 
-    /// SPECTER lowers the case of its text, yet a fifth of its vocabulary has capitals.
+    /// SPECTER lowers the case of its text, yet a fifth of its vocabulary has capitals. BERT's has a thousand spare rows.
     fn drop_unreachable_pieces(&mut self) {
         let tokenizer = self.spec.tokenizer;
-        let is_reachable = |piece: &&str| piece.starts_with('[') || piece.to_lowercase() == *piece;
+        let is_reachable = |piece: &&str| match piece.strip_prefix('[') {
+            Some(name) => !name.starts_with("unused"),
+            None => !tokenizer.lowercase || piece.to_lowercase() == *piece,
+        };
         if tokenizer.kind != TokenizerKind::WordPiece
-            || !tokenizer.lowercase
             || self.vocabulary.lines().all(|piece| is_reachable(&piece))
             // The head that guesses tokens has an output for each piece.
             || self.spec.task == super::Task::Mlm

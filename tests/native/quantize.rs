@@ -97,14 +97,14 @@ fn fitting_to_text_keeps_scores_closer() {
 }
 
 #[test]
-fn pieces_that_lower_case_text_cannot_have_are_dropped() {
+fn pieces_that_no_text_can_have_are_dropped() {
     let workspace = Workspace::new();
     crate::hugging_face::export(&workspace, "plain", |_, _| {});
     workspace.run("quantize plain --bits 8 --out whole").succeeds();
-    // A rare piece gets capitals, so all those after it move up a row.
+    // A rare piece gets capitals and another becomes a spare one, so all those after them move up.
     let vocabulary = workspace.read("plain/vocab.txt");
-    assert!(vocabulary.contains("\nq\n"));
-    workspace.write("plain/vocab.txt", vocabulary.replace("\nq\n", "\nQ\n"));
+    assert!(vocabulary.contains("\nq\n") && vocabulary.contains("\nj\n"));
+    workspace.write("plain/vocab.txt", vocabulary.replace("\nq\n", "\nQ\n").replace("\nj\n", "\n[unused1]\n"));
     workspace.run("quantize plain --bits 8 --out pruned").succeeds();
 
     let [whole, pruned] = ["whole", "pruned"].map(|model| {
@@ -112,7 +112,7 @@ fn pieces_that_lower_case_text_cannot_have_are_dropped() {
         (rows, workspace.pipe(crate::support::DEFINITION, &format!("tag --format jsonl --model {model}")).json())
     });
     assert_eq!(crate::support::terms(&pruned.1), ["bipartite"]);
-    assert_eq!((whole.0 - 1, whole.1), pruned);
+    assert_eq!((whole.0 - 2, whole.1), pruned);
 }
 
 #[test]
