@@ -8,9 +8,14 @@ const styleSheetsAsText = {
   load(path) {
     if (!path.endsWith(".css")) return null;
     const { code } = transformSync(readFileSync(path), { loader: "css", minify: true });
-    return { code, moduleType: "text" };
+    // esbuild keeps the space after a custom property.
+    return { code: code.trim().replace(/(--[\w-]+[:,]) /g, "$1"), moduleType: "text" };
   },
 };
+
+// These are shortened, so none may be on an object that live.js or symbols.js makes or reads.
+const OWN_PROPERTIES =
+  /^(agreement|hasChanged|isInset|isMarked|isTied|nextChange|readBlock|showSoon|watchHidden)$/;
 
 export default {
   input: "pkg/src/widget/main.ts",
@@ -20,7 +25,8 @@ export default {
   optimization: { inlineConst: true },
   output: {
     file: "pkg/dist/widget.js",
-    minify: true,
+    minify: { mangleProps: { include: OWN_PROPERTIES } },
+    comments: false,
     paths: { "definienda-live": "./live.js", "definienda-symbols": "./symbols.js" },
   },
 };

@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { inProject, readText } from "./support/project.js";
 import { BOOK, DEFAULT_MODEL, html, publish, readerStory, widgetTag } from "./support/reader.js";
+import { SITE } from "./support/story.js";
 
 const CHAPTERS = {
   "one.html": String.raw`<h1>Trees</h1>
@@ -176,3 +177,41 @@ readerStory(
     }
   },
 );
+
+/** What MyST's router and its tabs do. */
+function actAsMyst() {
+  addEventListener("popstate", () => (document.body.textContent = "Application Error"));
+  const panels = [...document.querySelector(".myst-tab-item-text").children];
+  document.querySelectorAll(".myst-tab-set-row > *").forEach((tab, index) => {
+    tab.onclick = () => panels.forEach((own, at) => own.classList.toggle("hidden", at !== index));
+  });
+}
+
+readerStory("both widgets read a page of MyST alike", { model: DEFAULT_MODEL }, async (reader) => {
+  const withTag = (options) =>
+    readText("tests/browser/pages/myst.html").replace(
+      "</head>",
+      `<link rel="icon" href="${SITE}icon.svg">${widgetTag(options)}</head>`,
+    );
+  publish("myst-live/graphs.html", withTag({ device: "cpu" }));
+  const terms = `${BOOK}myst-built/definienda/terms.json`;
+  mark(dirname(publish("myst-built/graphs.html", withTag({ terms }))));
+  reader.allowInlineStyles();
+  for (const folder of ["myst-live", "myst-built"]) {
+    const found = await reader.read(undefined, { path: `${folder}/graphs.html` });
+    assert.deepEqual(found, ["graph Laplacian", "tournament", "Euler trail", "snark"]);
+    await reader.page.evaluate(actAsMyst);
+    assert.equal(await reader.page.locator("body > definienda-ui").count(), 1);
+    await reader.pointAt("#use", "Laplacian");
+    assert.match(await reader.definition(), /where the first has the degrees\.$/);
+
+    const steps = await reader.page.evaluate(() => history.length);
+    await reader.pointAt("#use", "tournament");
+    await reader.card.getByRole("link").first().click();
+    await reader.page.locator("#tab").waitFor();
+    assert.equal(await reader.page.evaluate(() => history.length), steps);
+
+    await reader.page.evaluate(() => document.documentElement.classList.add("dark"));
+    await reader.page.locator("definienda-ui .launcher.dark").waitFor();
+  }
+});

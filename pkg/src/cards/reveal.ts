@@ -3,10 +3,10 @@
 export const PANEL =
   "[role=tabpanel],[hidden=until-found],[class*=tab-pane],[class*=tab-content],.tabcontent," +
   ".tabbed-block,.tabbed-content,.collapse,.accordion-content,.accordion-panel,.carousel-item," +
-  ".toggle-content,.reveal section";
+  ".toggle-content,.reveal section,.myst-tab-item-text>div";
 const TOGGLE =
   "[aria-expanded],[data-toggle],[data-bs-toggle],[role=tab],[onclick],.accordion,.collapsible," +
-  "details[data-collapsed] > summary";
+  "details[data-collapsed]>summary";
 
 /** The control that names an element, or stands before it. */
 export function controlOf(element: Element): Element | null | undefined {
@@ -19,7 +19,7 @@ export function controlOf(element: Element): Element | null | undefined {
   const nearby = [before, before?.matches("h1,h2,h3,h4,h5,h6") ? before.firstElementChild : null];
   return (
     (id ? document.querySelector(naming) : null) ??
-    nearby.find((other) => other?.matches(`${TOGGLE},input + label`))
+    nearby.find((other) => other?.matches(`${TOGGLE},input+label`))
   );
 }
 
@@ -54,8 +54,13 @@ function open(element: Element): void {
     // Where tabs don't name their panels, both are in the same order.
     const index = [...parent.children].filter((panel) => panel.matches(PANEL)).indexOf(element);
     const tabsIn = (holder: Element | null) =>
-      holder?.querySelectorAll(":scope > input,:scope > * > [role=tab]")[index];
-    const control = controlOf(element) ?? tabsIn(parent) ?? tabsIn(parent.parentElement);
+      holder?.querySelectorAll(":scope>input,:scope>*>[role=tab],:scope>.myst-tab-set-row>*")[
+        index
+      ];
+    const control =
+      controlOf(element) ??
+      tabsIn(parent) ??
+      tabsIn(parent.closest(".myst-tab-set") ?? parent.parentElement);
     if (control instanceof HTMLElement) control.click();
   }
 }

@@ -5,8 +5,8 @@ import { withStorage } from "../storage.js";
 /** In localStorage: the site's colour scheme, if it is not the system's. */
 export const SCHEME_KEY = "definienda-scheme";
 const SYSTEM = "(prefers-color-scheme: dark)";
-/** A theme may fade in. */
-const FADE_MS = 300;
+/** A theme may fade in, as MyST's does for half a second. */
+const FADE_MS = 600;
 
 /** Goes by the background, since text takes other colours in a link or under the mouse. */
 export function isDark(element: Element | null): boolean {

@@ -3,6 +3,11 @@ import { type Entry, pageOf } from "./terms.js";
 import { isDark } from "./theme.js";
 import styles from "./ui.css";
 
+/** Whether MyST's theme runs the page, as in Jupyter Book 2. */
+export function isMyst(): boolean {
+  return !!document.querySelector("[content=mystmd]");
+}
+
 /** Everything that is drawn over the page. A shadow root keeps styles from crossing either way. */
 export class Ui {
   readonly host = document.createElement("definienda-ui");
@@ -23,7 +28,8 @@ export class Ui {
     part.hidden = false;
     if (!part.parentNode) this.frame.append(part);
     // Beside the body, which may itself be the content that must not change.
-    if (!this.host.isConnected) document.documentElement.append(this.host);
+    // MyST hydrates the whole document, and React 18 allows extra elements only inside the body.
+    if (!this.host.isConnected) document[isMyst() ? "body" : "documentElement"].append(this.host);
     this.#fit();
   }
 

@@ -115,7 +115,10 @@ async function locate(entries: Entry[], passages: Passage[]): Promise<Defined[]>
     await mapPaced(passages, (passage) => [passage, new Map(markedIn(passage))] as const),
   );
   for (const match of matches) {
-    const worth = marks.get(match.passage)?.get(match.start) === match.end ? MARK_WORTH : 0;
+    const { passage, start, end } = match;
+    // A label shares no words with its description.
+    const isLabel = passage.block.matches("dt") && end - start === passage.text.trim().length;
+    const worth = isLabel || marks.get(passage)?.get(start) === end ? MARK_WORTH : 0;
     for (const entry of match.entries) {
       if (isDue()) await pause();
       const { text } = entry.definition;

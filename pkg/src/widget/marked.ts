@@ -2,7 +2,7 @@
 
 import type { Passage } from "./passages.js";
 
-export const MARKED_TERM = "dfn,em.dfn,.firstterm,dl.glossary > dt";
+export const MARKED_TERM = "dfn,em.dfn,.firstterm,dl.glossary>dt,dt[id^=term-]";
 
 /** Anything longer is no term. */
 const LONGEST = 200;

@@ -1,6 +1,6 @@
 import { isReturn, reveal } from "../cards/reveal.js";
 import { anchorOf, type Entry } from "../cards/terms.js";
-import { linkTo } from "../cards/ui.js";
+import { isMyst, linkTo } from "../cards/ui.js";
 import { highlight, removeHighlights } from "./highlights.js";
 import { rangeOf } from "./passages.js";
 import type { Defined } from "./source.js";
@@ -71,7 +71,9 @@ export class Navigation {
     }
     // A router may keep its path in the fragment, and needs its own state.
     if (!/^#!?\//.test(url.hash)) url.hash = hash;
-    history.pushState({ ...history.state, definienda: steps + 1 }, "", url);
+    // On Back, MyST's router would ask a server for the page's data, and crash on a static host.
+    const state: unknown = { ...history.state, definienda: steps + 1 };
+    history[isMyst() ? "replaceState" : "pushState"](state, "", url);
   }
 
   #goTo(defined: Defined): void {

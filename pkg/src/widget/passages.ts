@@ -9,11 +9,12 @@ import { isHidden } from "./visibility.js";
 const NOT_PROSE =
   "script,style,noscript,template,nav,[role=navigation],button,select,textarea,svg,iframe," +
   "[contenteditable]:not([contenteditable=false]),rt,.headerlink,.MathJax_Preview," +
-  // What PreTeXt, LaTeXML, bookdown and Tufte CSS put around the prose.
+  // What PreTeXt, LaTeXML, bookdown, Tufte CSS and MyST put around the prose.
   ".autopermalink,#latex-macros,.ptx-content-footer,.ptx-page-footer,.ptx-footnote__number,a.fn-knowl," +
-  ".ltx_tag_equation,.ltx_eqn_eqno,li > .ltx_tag_item,.ltx_ERROR,.ltx_page_header,.ltx_page_footer," +
+  ".ltx_tag_equation,.ltx_eqn_eqno,li>.ltx_tag_item,.ltx_ERROR,.ltx_page_header,.ltx_page_footer," +
   ".ltx_rdf,.ltx_note_mark,.ltx_tag_note,.ltx_note_type,.anchor-section,.book-header,a.navigation," +
   ".margin-toggle,.sidenote-number,.footnote-back,.footnote-backref," +
+  ".myst-fm-block>:not(h1),.myst-tab-set-row,[title='Link to this Equation']," +
   `datalist,output,${SCRIPT_INPUT}`;
 /** These stand inside a sentence, and are no part of it. */
 const INLINE_NOTE =

@@ -90,6 +90,11 @@ pub(super) const CONVENTIONS: &[(Role, &str)] = &[
     ),
     // What VitePress and Starlight add.
     (Role::Ignored, ".custom-block-title, [class*=language-] > span.lang, .starlight-aside__title"),
+    // What MyST adds.
+    (
+        Role::Ignored,
+        ".myst-fm-block > :not(h1), .myst-tab-set-row, .myst-footnotes-header, a[title='Link to this Equation']",
+    ),
     // Diagrams, charts, programs and editors, whose text a script reads.
     (
         Role::Ignored,
@@ -101,7 +106,8 @@ pub(super) const CONVENTIONS: &[(Role, &str)] = &[
     (
         Role::Panel,
         "[role=tabpanel], [class*=tab-pane], [class*=tab-content], .tabcontent, .tabbed-block, .tabbed-content, \
-         .collapse, .accordion-content, .accordion-panel, .carousel-item, .toggle-content, .reveal section",
+         .collapse, .accordion-content, .accordion-panel, .carousel-item, .toggle-content, .reveal section, \
+         .myst-tab-item-text > div",
     ),
     (
         Role::Toggle,
@@ -150,7 +156,8 @@ pub(super) const CONVENTIONS: &[(Role, &str)] = &[
     (Role::DefinedTerm, "dfn, em.dfn, .firstterm"),
     (
         Role::GlossaryTerm,
-        "dl.glossary > dt, .glossary > dl > dt, .glossdiv > dl > dt, .glosslist > dl > dt, [role=doc-glossary] dt",
+        "dl.glossary > dt, .glossary > dl > dt, .glossdiv > dl > dt, .glosslist > dl > dt, [role=doc-glossary] dt, \
+         dt[id^=term-]",
     ),
     // The classes are those of DocBook and Sphinx.
     (
@@ -182,7 +189,7 @@ pub(super) const CONVENTIONS: &[(Role, &str)] = &[
     (
         Role::Note,
         ".footnotes, .footnote, .footnote-definition, .sidenote, .marginnote, .column-margin, aside.margin, \
-         .aside-like, [role=doc-footnote], [role=doc-endnotes], [role=doc-endnote]",
+         .aside-like, [role=doc-footnote], [role=doc-endnotes], [role=doc-endnote], .myst-footnotes",
     ),
     (
         Role::InlineNote,
