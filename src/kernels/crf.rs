@@ -204,6 +204,24 @@ impl Usage {
         usage
     }
 
+    /// The mean over the paths in which each span of `path` is kept with its own chance, which all its words have.
+    pub fn of_doubtful(path: &[usize], chances: &[f32], tags: usize) -> Self {
+        let (mut usage, mut before) = (Self::none(path.len(), tags), [(OUTSIDE, 1.0), (OUTSIDE, 0.0)]);
+        for (word, (&tag, &chance)) in path.iter().zip(chances).enumerate() {
+            let here = [(tag, chance), (OUTSIDE, 1.0 - chance)];
+            for (index, &(to, share)) in here.iter().enumerate() {
+                if is_legal(OUTSIDE, tag) {
+                    before.iter().for_each(|&(from, earlier)| usage.count(tags, [word, from, to], earlier * share));
+                } else {
+                    // A span's words stand or fall together.
+                    usage.count(tags, [word, before[index].0, to], share);
+                }
+            }
+            before = here;
+        }
+        usage
+    }
+
     fn none(words: usize, tags: usize) -> Self {
         Self { emissions: vec![0.0; words * tags], transitions: vec![0.0; (tags + 2) * tags] }
     }

@@ -397,3 +397,30 @@ where
         );
     }
 }
+
+#[test]
+fn doubtful_spans_are_the_mean_of_the_paths_with_and_without_each() {
+    for seed in 0..100 {
+        let (words, tags) = (1 + seed % 5, crf::tag_count(1 + seed % 2));
+        let zeros = vec![0.0; (words + tags + 2) * tags];
+        let (emissions, transitions) = zeros.split_at(words * tags);
+        let paths = brute_force(&Chain { emissions, transitions, tags });
+        let path = &paths[7 * seed % paths.len()].0;
+        let starts = Vec::from_iter((0..words).filter(|&word| path[word] % 2 == 1));
+        let span_of = |word: usize| starts.iter().rposition(|&start| start <= word).filter(|_| path[word] != 0);
+        let chance = |span: usize| ((seed + 3 * span) % 11) as f32 / 10.0;
+
+        let mut expected = vec![0.0; zeros.len()];
+        for kept in 0..1 << starts.len() {
+            let is_kept = |span: usize| kept >> span & 1 == 1;
+            let share: f32 =
+                (0..starts.len()).map(|span| if is_kept(span) { chance(span) } else { 1.0 - chance(span) }).product();
+            let own =
+                Vec::from_iter((0..words).map(|word| if span_of(word).is_some_and(is_kept) { path[word] } else { 0 }));
+            expected.iter_mut().zip(crf::Usage::of(&own, tags).values()).for_each(|(sum, used)| *sum += share * used);
+        }
+        let chances = Vec::from_iter((0..words).map(|word| span_of(word).map_or(1.0, chance)));
+        let usage = crf::Usage::of_doubtful(path, &chances, tags);
+        assert!(usage.values().zip(expected).all(|(got, expected)| (got - expected).abs() < 1e-5), "{path:?}");
+    }
+}

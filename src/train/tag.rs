@@ -37,6 +37,8 @@ struct Example {
     window: Window,
     /// Raw text has none.
     tags: Option<Vec<usize>>,
+    /// For each word, how sure its tag is.
+    chances: Vec<f32>,
     /// Whether the teacher, if there is one, has a say.
     is_taught: bool,
 }
@@ -80,16 +82,20 @@ impl Tagging {
         teacher.as_mut().map(|teacher| teacher.read(&passages, &readings, recipe)).transpose()?;
         let (mut examples, mut unfit) = (Vec::new(), Vec::new());
         for (index, (passage, reading)) in passages.iter().zip(readings).enumerate() {
-            let mut tags = vec![crf::OUTSIDE; reading.words.len()];
+            let (mut tags, mut chances) = (vec![crf::OUTSIDE; reading.words.len()], vec![1.0; reading.words.len()]);
             for span in passage.spans.iter().flatten() {
                 let label =
                     model.spec.labels.iter().position(|label| *label == span.label).expect("the head has every label");
-                let fault = mark(&mut tags, &reading, span, label).filter(|_| index < distinct);
-                unfit.extend(fault.map(|fault| (fault, &passage.place)));
+                let fault = mark(&mut tags, &reading, span, label);
+                if recipe.tag.soft_labels && fault != Some(LEFT_OUT) {
+                    chances[reading.words_in(&(span.start..span.end))].fill(chance_of(span, passage)?);
+                }
+                unfit.extend(fault.filter(|_| index < distinct).map(|fault| (fault, &passage.place)));
             }
             examples.extend(reading.windows.into_iter().map(|window| Example {
                 passage: index,
                 tags: passage.spans.is_some().then(|| within(&tags, &window)),
+                chances: chances[window.words.clone()].to_vec(),
                 is_taught: is_taught[index],
                 window,
             }));
@@ -120,7 +126,8 @@ impl Tagging {
         let beliefs = self.teacher.as_ref().map(|teacher| teacher.beliefs(&stretches)).transpose()?;
         let mut beliefs = beliefs.into_iter().flatten();
         let target = |example: &&Example| {
-            let gold = example.tags.as_ref().map(|path| Usage::of(path, crf::tag_count(self.spec.labels.len())));
+            let tags = crf::tag_count(self.spec.labels.len());
+            let gold = example.tags.as_ref().map(|path| Usage::of_doubtful(path, &example.chances, tags));
             match (gold, if example.is_taught { beliefs.next() } else { None }) {
                 (Some(gold), Some(belief)) => gold.blend(&belief, self.teacher_weight),
                 (gold, belief) => gold.or(belief).expect("raw text comes with a teacher"),
@@ -136,13 +143,14 @@ impl Task for Tagging {
     }
 
     fn fingerprint(&self) -> Vec<u8> {
-        let numbers = self.examples.iter().flat_map(|Example { window, tags, .. }| {
+        let numbers = self.examples.iter().flat_map(|Example { window, tags, chances, .. }| {
             window
                 .ids
                 .iter()
                 .copied()
                 .chain(window.token_types.iter().map(|&kind| kind.into()))
                 .chain(tags.iter().flatten().map(|&tag| tag as u32))
+                .chain(chances.iter().filter(|&&chance| chance < 1.0).map(|chance| chance.to_bits()))
         });
         let teacher = self.teacher.iter().flat_map(|teacher| teacher.fingerprint.iter().copied());
         numbers.flat_map(u32::to_le_bytes).chain(teacher).collect()
@@ -267,6 +275,11 @@ fn join(parts: &[Passage], joint: &str) -> Passage {
     let place = Vec::from_iter(parts.iter().map(|part| part.place.as_str())).join(" or ");
     let emphasis = parts.iter().all(|part| part.emphasis.is_some()).then_some(emphasis);
     Passage { place, text, emphasis, spans: parts[0].spans.is_some().then_some(spans), ..Passage::default() }
+}
+
+fn chance_of(span: &Span, passage: &Passage) -> Result<f32> {
+    let fault = || Error::input("with `soft_labels`, a span's score must be from 0 to 1").at(&passage.place);
+    Some(span.score).filter(|score| (0.0..=1.0).contains(score)).ok_or_else(fault)
 }
 
 const LEFT_OUT: &str = "left out, as they hold no word or share one with another span";

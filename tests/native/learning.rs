@@ -179,6 +179,35 @@ fn a_teacher_has_no_say_in_the_corpora_that_are_for_their_labels_only() {
 }
 
 #[test]
+fn soft_labels_teach_their_scores() {
+    let workspace = Workspace::new();
+    let with_score = |score: f64| {
+        let mut rows = rows(&workspace.read("definitions-train.jsonl"));
+        let spans = rows.iter_mut().flat_map(|row| row["spans"].as_array_mut().unwrap());
+        spans.for_each(|span| span["score"] = score.into());
+        workspace.write("scored.jsonl", lines(rows));
+    };
+    workspace.recipe("soft.toml", "soft_labels = true\nscore_every = 1000");
+    let train = |recipe: &str| {
+        workspace.run(&format!("train {recipe} --base float --train scored.jsonl --epochs 2 --out model --overwrite"))
+    };
+    let score = || {
+        let rows = workspace.run("tag definitions-dev.jsonl --format jsonl --model model").rows();
+        let spans = Vec::from_iter(rows.iter().flat_map(|row| row["spans"].as_array().unwrap()));
+        spans.iter().map(|span| span["score"].as_f64().unwrap()).sum::<f64>() / spans.len() as f64
+    };
+
+    with_score(0.7);
+    train("soft.toml").succeeds();
+    assert!((score() - 0.7).abs() < 0.1, "{}", score());
+    train("tiny.toml").succeeds();
+    assert!(score() > 0.9);
+
+    with_score(70.0);
+    train("soft.toml").fails("a span's score must be from 0 to 1");
+}
+
+#[test]
 fn a_teacher_must_fit_its_student() {
     let workspace = Workspace::new();
     let train = |flags: &str| workspace.run(&format!("train tiny.toml --out model {flags}"));

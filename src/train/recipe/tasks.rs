@@ -13,6 +13,7 @@ pub struct TagRecipe {
     pub join: f32,
     pub split_paragraphs: bool,
     pub emphasis: bool,
+    pub soft_labels: bool,
     pub teacher: Option<PathBuf>,
     pub teacher_weight: f32,
     #[serde(deserialize_with = "super::one_or_more")]
@@ -29,6 +30,7 @@ impl Default for TagRecipe {
             join: 0.0,
             split_paragraphs: false,
             emphasis: true,
+            soft_labels: false,
             teacher: None,
             teacher_weight: 0.5,
             raw: Vec::new(),
