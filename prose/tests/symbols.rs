@@ -180,4 +180,29 @@ proptest! {
             prop_assert!(one.contains(name) || other.contains(name), "{}", name);
         }
     }
+
+    #[test]
+    fn spans_may_start_and_end_anywhere(
+        text in r"((the|a|of|and|group|G|,|\.|\$x\$|\$a b c\$|\$m, q \\in V\$|`a b`|\*so\*|\(AG\)) ){1,16}",
+        cuts in prop::collection::vec((0..3usize, 1..12usize, 0..4usize), 0..8),
+    ) {
+        let document = Document::read(&text, Syntax::Markdown).unwrap();
+        let found = Vec::from_iter(document.blocks.iter().map(|block| {
+            let mut end = 0;
+            let spans = cuts.iter().map(|&(gap, size, label)| {
+                let (start, label) = (end + gap, ["TERM", "SYMBOL", "MEANING", "APPOSITION"][label]);
+                end = start + size;
+                Span { range: start..end, term: String::new(), label: label.into(), score: 0.9 }
+            });
+            Vec::from_iter(spans.filter(|span| block.prose.text.get(span.range.clone()).is_some()))
+        }));
+        for entry in entries(&document, &found, 0.3) {
+            prop_assert!(text.get(entry.place.1).is_some());
+        }
+    }
+}
+
+#[test]
+fn a_meaning_inside_its_symbols_formula_is_none() {
+    assert!(meanings("Let $x + y z$ be so.", "$x", "y").is_empty());
 }

@@ -24,7 +24,9 @@ pub struct Given {
 
 /// In the order of the formulas.
 pub fn pair(block: &TextBlock, mentions: &[Mention]) -> Vec<Given> {
-    let mentions = Vec::from_iter(mentions.iter().flat_map(|mention| as_formulas(block, mention)));
+    let mut mentions = Vec::from_iter(mentions.iter().flat_map(|mention| as_formulas(block, mention)));
+    // The model may have taken one formula for several words.
+    mentions.dedup_by(|next, kept| next.range.start < kept.range.end);
     let is_listed = |one: &Mention, next: &Mention| {
         one.part == next.part
             && bare_words(between(block, one, next)).all(|word| ["and", "or"].contains(&word))
