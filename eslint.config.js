@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores([".tools", "assets", "dist", "pkg/dist", "target"]),
+  globalIgnores([".tools", "assets", "dist", "pkg/dist", "target", "tests/fixtures"]),
   js.configs.recommended,
   {
     files: ["**/*.ts"],

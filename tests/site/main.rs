@@ -19,3 +19,4 @@ mod scratch;
 mod sources;
 mod support;
 mod unlisted;
+mod version_1;
