@@ -4,7 +4,7 @@
 
 use definienda_prose::glossary::{Action, Decision, Definition, Glossary, Page, Rejection, Settings, Spread, Usage};
 use definienda_prose::read::html::{PageText, Roles, Tree, Typesetter};
-use definienda_prose::tagging::{Blocks, Explanation, Findings, Guess, Sentence};
+use definienda_prose::tagging::{Blocks, Explanation, Findings, Guess, Sentence, Span};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -40,7 +40,7 @@ fn read(page: &str) -> (PageText, Vec<Definition>) {
         let mut scores =
             scores.trim_end_matches(['<', '>']).split('/').map(|score| score.parse::<f32>().unwrap() / 100.0);
         let (score, explanation) = (scores.next().unwrap(), scores.next().map(|score| Explanation { score, sentence }));
-        found[block].terms.push(Guess { range, score, explanation });
+        found[block].terms.push(Guess { range, score, explanation, is_prompted: false });
     }
     let definitions = text.definitions(&found, &[], &Typesetter::new(Vec::new()).unwrap());
     (text, definitions)
@@ -166,6 +166,30 @@ fn a_heading_singles_out_what_it_names() {
     let blocks = Blocks::of_page(&text);
     let asked = blocks.texts(false).filter_map(|(_, text)| Some(&text.text[text.emphasis?[0].clone()]));
     assert_eq!(Vec::from_iter(asked), ["ring", "Fields", "Summary"]);
+}
+
+#[test]
+fn a_topic_that_is_only_the_subject_of_another_definition_is_no_term() {
+    let terms = |paragraph: &str, own_reading: &[(&str, f32)]| {
+        let (page, _) = read(&format!("<h1>Graphs</h1><p>{paragraph}"));
+        let span = |&(term, score): &(&str, f32)| {
+            let start = paragraph.find(term).unwrap();
+            Span { range: start..start + term.len(), term: term.into(), label: "TERM".into(), score }
+        };
+        let mut found = vec![Findings::default(); 2];
+        found[1].add(own_reading.iter().map(span));
+        found[1].add([span(&("graph", 0.8))]);
+        let definitions = page.definitions(&found, &[], &Typesetter::without_tex());
+        Vec::from_iter(definitions.into_iter().map(|definition| definition.name.text))
+    };
+    let sentence = "A graph is called bipartite if it has no odd cycle.";
+    assert_eq!(terms(sentence, &[("bipartite", 0.9)]), ["bipartite"]);
+    assert_eq!(terms(sentence, &[("bipartite", 0.2)]), ["graph", "bipartite"]);
+    assert_eq!(
+        terms("A graph is a set of pairs, called edges.", &[("graph", 0.3), ("edges", 0.9)]),
+        ["graph", "edges"]
+    );
+    assert_eq!(terms("A graph is a set of pairs. We call them edges.", &[("edges", 0.9)]), ["graph", "edges"]);
 }
 
 #[test]

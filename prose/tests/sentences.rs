@@ -38,8 +38,8 @@ fn find(word: &str, text: &str) -> Vec<Range<usize>> {
 /// The terms and excerpts of a paragraph in which the model marks each "ring".
 fn rings_in(paragraph: &str) -> Vec<(String, String)> {
     let page = PageText::of_page(Tree::parse(format!("<p>{paragraph}"), &Roles::default()).unwrap());
-    let terms =
-        find("ring", &page.passages[0].text).into_iter().map(|range| Guess { range, score: 0.9, explanation: None });
+    let guess = |range| Guess { range, score: 0.9, explanation: None, is_prompted: false };
+    let terms = find("ring", &page.passages[0].text).into_iter().map(guess);
     let found = Findings { terms: terms.collect(), ..Findings::default() };
     let definitions = page.definitions(&[found], &[], &Typesetter::without_tex());
     definitions.into_iter().map(|definition| (definition.name.text, definition.excerpt.fragment.text)).collect()

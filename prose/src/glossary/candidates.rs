@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::definition::{Definition, Evidence, Origin};
+use super::ranking::CONFIDENT;
 use crate::document::BlockRole;
 use crate::machine_text::MachineText;
 use crate::read::html::{InsetKind, NodeId, PageText, Role, TextBlock, Typesetter};
@@ -116,7 +117,12 @@ impl PageText {
                 continue;
             }
             let machine_text = MachineText::of(block);
-            for Guess { range, score, explanation } in found.terms.iter().cloned() {
+            for Guess { range, score, explanation, is_prompted } in found.terms.iter().cloned() {
+                // In "A graph is called bipartite if…", the heading's topic is only the subject.
+                let is_defined = |other: &Guess| !other.is_prompted && other.score >= CONFIDENT;
+                if is_prompted && found.terms_in(&block.sentences().around(&range)).any(is_defined) {
+                    continue;
+                }
                 let guess = Candidate { origin: Origin::Model, score, passage, range, node: None, explanation };
                 let evidence = context.evidence(&guess);
                 // The start of a description is about its label.

@@ -12,8 +12,8 @@ use super::{Page, Settings};
 use crate::document::BlockRole;
 use crate::read::html::Fragment;
 
-/// The model's candidates that score this much show the author's habits.
-const CONFIDENT: f32 = 0.5;
+/// The model's candidates that score this much are taken for terms where other evidence is weighed.
+pub(super) const CONFIDENT: f32 = 0.5;
 /// As many plain terms as this are assumed, so that a few emphasized ones make no habit.
 const ASSUMED_PLAIN: usize = 3;
 /// What a plain candidate loses where the author emphasizes every term.

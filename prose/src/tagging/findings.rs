@@ -21,6 +21,8 @@ pub struct Guess {
     pub score: f32,
     /// Only some models tell.
     pub explanation: Option<Explanation>,
+    /// Whether the block's first reading passed it over for other terms, and only one with added emphasis took it.
+    pub is_prompted: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,22 +60,27 @@ pub enum Part {
 impl Findings {
     /// That of the guess at a place.
     pub fn explanation_of(&self, range: &Range<usize>) -> Option<Explanation> {
-        let next = self.terms.get(self.terms.partition_point(|term| term.range.end <= range.start))?;
-        next.explanation.filter(|_| next.range.start < range.end)
+        self.terms_in(range).next()?.explanation
+    }
+
+    pub fn terms_in(&self, range: &Range<usize>) -> impl Iterator<Item = &Guess> {
+        let first = self.terms.partition_point(|term| term.range.end <= range.start);
+        self.terms[first..].iter().take_while(|term| term.range.start < range.end)
     }
 
     /// Takes one reading's spans, as [`Tagger::for_glossary`](super::Tagger::for_glossary) gives them.
     pub fn add(&mut self, spans: impl IntoIterator<Item = Span>) {
-        let mut terms = HashMap::new();
+        let (mut terms, mut indices) = (Vec::new(), HashMap::new());
         for Span { range, label, score, .. } in spans {
             let among = |labels: [&str; 3]| labels.iter().position(|own| *own == label);
             if label == TERM {
-                terms.insert(range.start, self.terms.len());
-                self.terms.push(Guess { range, score, explanation: None });
+                indices.insert(range.start, terms.len());
+                let is_prompted = !self.terms.is_empty() && self.terms_in(&range).all(|term| term.is_prompted);
+                terms.push(Guess { range, score, explanation: None, is_prompted });
             } else if let Some(index) = among(EXPLAINED_LABELS) {
                 let sentence = [Sentence::Own, Sentence::Previous, Sentence::Next][index];
-                if let Some(&term) = terms.get(&range.start) {
-                    self.terms[term].explanation = Some(Explanation { score, sentence });
+                if let Some(&term) = indices.get(&range.start) {
+                    terms[term].explanation = Some(Explanation { score, sentence });
                 }
             } else if let Some(index) = among(SYMBOL_LABELS)
                 // A second reading of the block is only for its terms.
@@ -86,6 +93,7 @@ impl Findings {
                 });
             }
         }
+        self.terms.extend(terms);
         self.terms.sort_by_key(|term| term.range.end);
     }
 }
