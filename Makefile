@@ -19,13 +19,17 @@ DEEP_MODEL := target/twelve-layers
 # .tools/wasm-rust exists only where rustup could not add the wasm target. It may be another version
 # of Rust, hence a target folder of its own.
 WASM_CARGO := PATH="$(CURDIR)/.tools/wasm-rust/bin:$$PATH" CARGO_TARGET_DIR=target/browser cargo
-WASM_FLAGS := --locked --profile web --target wasm32-unknown-unknown --no-default-features \
-	--features _wgpu-dependencies
+WASM_TARGET := --locked --target wasm32-unknown-unknown
+WASM_FLAGS := $(WASM_TARGET) --profile web --no-default-features --features _wgpu-dependencies
 WASM_OUT := target/browser/wasm32-unknown-unknown/web
 WASM_SETTINGS := Cargo.toml Cargo.lock .cargo/config.toml prose/Cargo.toml prose/web/Cargo.toml
 BINDINGS := target/browser/bindings
-BINDGEN := wasm-bindgen --target web --no-typescript --remove-name-section \
-	--omit-default-module-path --out-dir $(BINDINGS)
+BINDGEN := target/bindgen/debug/bindgen
+
+# With WASM_DRAFT=1, the package takes the WebAssembly of `make draft`.
+DRAFT_OUT := target/browser/wasm32-unknown-unknown/draft
+DRAFT_BINDINGS := target/browser/draft-bindings
+PACKED := $(if $(WASM_DRAFT),$(DRAFT_BINDINGS),$(BINDINGS))
 
 # Writes the rule that a target depends on the files which Cargo has just compiled for it, and on no others.
 NOTE_SOURCES = sed -e 's|^[^:]*:||' -e 'h;s|^|$@:|p;g;s|$$|:|' $(WASM_OUT)/$(1).d >$@.d
@@ -38,7 +42,7 @@ RUNTIME_relaxed := -- -C target-feature=+relaxed-simd
 RUNTIME_webgpu := --features wgpu --
 
 # The readers and the rules about words take little time beside the model, so they are built for size.
-PROSE_FLAGS := --locked --profile web --target wasm32-unknown-unknown --package definienda-prose-web \
+PROSE_FLAGS := $(WASM_TARGET) --profile web --package definienda-prose-web \
 	--config 'profile.web.opt-level="s"' --config 'profile.web.package.definienda-prose.opt-level="z"' \
 	--config 'profile.web.package.definienda-prose-web.opt-level="z"'
 PROSE_BUILDS := prose readers
@@ -58,7 +62,7 @@ PDFJS := target/www/pdfjs
 SHIPPED_FILES := target/browser/shipped.js
 CLIENT := $(BUNDLE) pkg/src/index.ts --alias:definienda-model=./$(SHIPPED_FILES)
 
-.PHONY: build demo site page extension package cards wheel npm gpu-kit lint format clean always
+.PHONY: build demo draft site page extension package cards wheel npm gpu-kit lint format clean always
 .PHONY: test test-rust test-python test-browser test-sites test-webkit test-arm test-install test-memory
 .PHONY: test-generators check-platforms fuzz bench bench-widget bench-reader
 .DELETE_ON_ERROR:
@@ -66,10 +70,20 @@ CLIENT := $(BUNDLE) pkg/src/index.ts --alias:definienda-model=./$(SHIPPED_FILES)
 
 build: $(CLI) site
 
-# Served from a folder of its own, to keep the live-reload script out of dist/.
-demo: site
-	@trunk --config trunk.toml --skip-version-check --log error,trunk::serve=info \
-		serve --port $(PORT) --dist target/demo
+demo:
+	@$(INSTALL) rust trunk
+	@scripts/demo.sh $(PORT)
+
+# The least that makes the page work: one runtime, for any CPU, and one build of the prose crate, under every name.
+draft:
+	@{ $(INSTALL) node-modules && $(MAKE) --no-print-directory --silent $(BINDGEN); } & $(INSTALL) wasm-target && \
+	$(WASM_CARGO) rustc --lib --crate-type cdylib $(WASM_TARGET) --profile draft --no-default-features && \
+	$(WASM_CARGO) build --package definienda-prose-web $(PROSE_readers) $(WASM_TARGET) --profile draft && wait $$!
+	@$(BINDGEN) $(DRAFT_OUT)/definienda.wasm $(DRAFT_BINDINGS) cpu & \
+	$(BINDGEN) $(DRAFT_OUT)/definienda_prose_web.wasm $(DRAFT_BINDINGS) readers && wait $$!
+	@cd $(DRAFT_BINDINGS) && for end in .js _bg.wasm; do \
+		cp cpu$$end relaxed$$end && cp cpu$$end webgpu$$end && cp readers$$end prose$$end || exit; \
+	done
 
 test: test-rust test-python test-browser test-sites
 
@@ -229,7 +243,7 @@ $(PDFJS)/worker.js: package-lock.json www/reader/pdf/worker.ts www/reader/pdf/li
 extension: page
 	extension/pack.sh
 
-package: $(RUNTIMES:%=$(BINDINGS)/%.js) $(PROSE_BUILDS:%=$(BINDINGS)/%.js)
+package: $(RUNTIMES:%=$(PACKED)/%.js) $(PROSE_BUILDS:%=$(PACKED)/%.js)
 	@$(INSTALL) node-modules
 	rm -rf pkg/dist
 	scripts/list-models.sh >$(SHIPPED_FILES)
@@ -242,19 +256,19 @@ package: $(RUNTIMES:%=$(BINDINGS)/%.js) $(PROSE_BUILDS:%=$(BINDINGS)/%.js)
 	rolldown --config >/dev/null
 	$(BUNDLE) pkg/src/widget/live-main.ts --outfile=pkg/dist/live.js $(FOR_PAGES) \
 		--alias:definienda=./index.js --external:./index.js \
-		--define:WASM_BYTES="{\"cpu\":$$(wc -c <$(BINDINGS)/cpu_bg.wasm),\"webgpu\":$$(wc -c <$(BINDINGS)/webgpu_bg.wasm),\"prose\":$$(wc -c <$(BINDINGS)/prose_bg.wasm)}"
+		--define:WASM_BYTES="{\"cpu\":$$(wc -c <$(PACKED)/cpu_bg.wasm),\"webgpu\":$$(wc -c <$(PACKED)/webgpu_bg.wasm),\"prose\":$$(wc -c <$(PACKED)/prose_bg.wasm)}"
 	$(BUNDLE) pkg/src/widget/symbols-main.ts --outfile=pkg/dist/symbols.js $(FOR_PAGES)
 	for runtime in $(RUNTIMES); do \
 		$(BUNDLE) pkg/src/worker/main.ts --outfile=pkg/dist/worker-$$runtime.js \
-			--alias:definienda-wasm=./$(BINDINGS)/$$runtime.js && \
-		cp $(BINDINGS)/$${runtime}_bg.wasm pkg/dist/definienda-$$runtime.wasm || exit; \
+			--alias:definienda-wasm=./$(PACKED)/$$runtime.js && \
+		cp $(PACKED)/$${runtime}_bg.wasm pkg/dist/definienda-$$runtime.wasm || exit; \
 	done
 	for build in $(PROSE_BUILDS); do \
 		$(BUNDLE) pkg/src/worker/prose.ts --outfile=pkg/dist/worker-$$build.js \
-			--alias:definienda-prose-wasm=./$(BINDINGS)/$$build.js && \
-		cp $(BINDINGS)/$${build}_bg.wasm pkg/dist/$$build.wasm || exit; \
+			--alias:definienda-prose-wasm=./$(PACKED)/$$build.js && \
+		cp $(PACKED)/$${build}_bg.wasm pkg/dist/$$build.wasm || exit; \
 	done
-	tsc --project pkg
+	$(if $(WASM_DRAFT),,tsc --project pkg)
 	cp -R models/default pkg/dist/model
 	cp -R models/light pkg/dist/model-light
 	cp LICENSE-APACHE LICENSE-MIT pkg/dist
@@ -271,22 +285,27 @@ cards:
 %.js.d: ;
 %.wasm.d: ;
 
-$(RUNTIMES:%=$(BINDINGS)/%.js): $(BINDINGS)/%.js: $(WASM_SETTINGS) $(BINDINGS)/%.js.d
-	@$(INSTALL) wasm-target wasm-bindgen
+$(BINDGEN): Cargo.lock $(wildcard scripts/bindgen/*)
+	@$(INSTALL) rust
+	CARGO_TARGET_DIR=target/bindgen CARGO_PROFILE_DEV_DEBUG=false cargo build --locked --quiet --package definienda-bindgen
+	@touch $@
+
+$(RUNTIMES:%=$(BINDINGS)/%.js): $(BINDINGS)/%.js: $(WASM_SETTINGS) $(BINDINGS)/%.js.d | $(BINDGEN)
+	@$(INSTALL) wasm-target
 	$(WASM_CARGO) rustc --lib --crate-type cdylib $(WASM_FLAGS) $(RUNTIME_$*)
 	@mkdir -p $(BINDINGS) && $(call NOTE_SOURCES,definienda)
-	$(BINDGEN) --out-name $* $(WASM_OUT)/definienda.wasm
+	$(BINDGEN) $(WASM_OUT)/definienda.wasm $(BINDINGS) $*
 
-$(PROSE_BUILDS:%=$(BINDINGS)/%.js): $(BINDINGS)/%.js: $(WASM_SETTINGS) $(BINDINGS)/%.js.d
-	@$(INSTALL) wasm-target wasm-bindgen
+$(PROSE_BUILDS:%=$(BINDINGS)/%.js): $(BINDINGS)/%.js: $(WASM_SETTINGS) $(BINDINGS)/%.js.d | $(BINDGEN)
+	@$(INSTALL) wasm-target
 	$(WASM_CARGO) build $(PROSE_FLAGS) $(PROSE_$*)
 	@mkdir -p $(BINDINGS) && $(call NOTE_SOURCES,definienda_prose_web)
-	$(BINDGEN) --out-name $* $(WASM_OUT)/definienda_prose_web.wasm
+	$(BINDGEN) $(WASM_OUT)/definienda_prose_web.wasm $(BINDINGS) $*
 
-$(BINDINGS)/stock_burn.js: bench/stock_burn.rs bench/peak.rs Cargo.lock
-	@$(INSTALL) wasm-target wasm-bindgen
+$(BINDINGS)/stock_burn.js: bench/stock_burn.rs bench/peak.rs Cargo.lock | $(BINDGEN)
+	@$(INSTALL) wasm-target
 	$(WASM_CARGO) build --example stock_burn --example peak $(WASM_FLAGS)
-	$(BINDGEN) $(WASM_OUT)/examples/stock_burn.wasm
+	$(BINDGEN) $(WASM_OUT)/examples/stock_burn.wasm $(BINDINGS) stock_burn
 
 $(KERNEL_CHECKS): target/browser/kernels-%.wasm: $(WASM_SETTINGS) target/browser/kernels-%.wasm.d
 	@$(INSTALL) wasm-target

@@ -77,16 +77,6 @@ install_arm() {
   has qemu-aarch64 || from_apt qemu-user
 }
 
-# The command must have exactly the version of the crate.
-install_wasm_bindgen() {
-  local version
-  version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
-  has wasm-bindgen && [[ $(wasm-bindgen --version) == "wasm-bindgen $version" ]] && return
-  announce "wasm-bindgen $version with cargo into .tools"
-  # A debug build compiles several times sooner, and still runs in seconds.
-  cargo install --quiet --debug --force --root "$tools" --bin wasm-bindgen "wasm-bindgen-cli@$version"
-}
-
 install_trunk() {
   has trunk && [[ $(trunk --version) == "trunk 0.21."* ]] && return
   if has micromamba; then

@@ -68,7 +68,7 @@ check_git() {
 }
 
 check_package() {
-  cargo package --workspace --exclude definienda-prose-web --locked --no-verify --allow-dirty
+  cargo package --workspace --exclude definienda-prose-web --exclude definienda-bindgen --locked --no-verify --allow-dirty
   for crate in target/package/definienda-*.crate; do tar -xf "$crate" -C "$work"; done
   # No registry has the prose crate, so its package stands in.
   cargo install --root "$work/package" --path "$work"/definienda-[0-9]*/ \
