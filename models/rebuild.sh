@@ -18,14 +18,21 @@ pack() {
   definienda quantize "$work/$name" --bits "$bits" --out "$work/$name-packed" --overwrite "${texts[@]/#/--fit=}"
 }
 
+# tag ROWS MODEL MIN_SCORE NAME: writes what a model finds in those rows of the training books, unless that is done.
+tag() {
+  [[ -f $work/$4.jsonl ]] && return
+  python3 models/select_rows.py "$1" "$fields/train.jsonl" |
+    definienda tag --from jsonl --model "$2" --min-score "$3" --format jsonl >"$work/$4.partial"
+  mv "$work/$4.partial" "$work/$4.jsonl"
+}
+
 # side HEAD BASE LAYER: adds a side head that reads that layer, as BASE-HEAD.
 side() {
   definienda train "models/recipes/$1.toml" --base "$work/$2" --out "$work/$2-$1" --resume --layers "$3" "${options[@]}"
 }
 
-# ship STAGE NAME LAYER LAYER: packs a last stage, fits its scores to whole books, and adds its side heads.
+# ship STAGE NAME LAYER LAYER: fits a last stage's scores to whole books, and adds its side heads.
 ship() {
-  pack "$1" 4 "$work/rows.jsonl" "$work/arxiv-half.jsonl"
   definienda calibrate "$work/$1-packed" "$fields/dev.jsonl" --false-alarms 0.07 --out "$work/$2" --overwrite
   side symbols "$2" "$3"
   side explanations "$2-symbols" "$4"
@@ -57,8 +64,7 @@ train light-1
 pack light-1 4 "${papers[@]}"
 
 # The rows of 34 more books, with the light model's false alarms among them.
-python3 models/select_rows.py unmarked "$fields/train.jsonl" |
-  definienda tag --from jsonl --model "$work/light-1-packed" --min-score 0 --format jsonl >"$work/alarms.jsonl"
+tag unmarked "$work/light-1-packed" 0 alarms
 python3 models/select_rows.py students "$fields/train.jsonl" "$work/alarms.jsonl" >"$work/rows.jsonl"
 python3 models/select_rows.py teacher "$fields/train.jsonl" >"$work/teacher-rows.jsonl"
 awk 'NR % 14 < 5' "$work/model-written-short.jsonl" >"$work/teacher-short.jsonl"
@@ -72,9 +78,24 @@ definienda convert data/arxiv-definitions/train.csv - --to jsonl | awk 'NR % 2' 
 awk '!/"emphasis": / || ++count % 6 == 0' "$work/rows.jsonl" >"$work/rows-gate.jsonl"
 awk 'NR % 3 == 1' "$work/arxiv-half.jsonl" >"$work/arxiv-sixth.jsonl"
 
+books=("$work/rows.jsonl" "$work/arxiv-half.jsonl")
+train light-2
+pack light-2 4 "${books[@]}"
+ship light-2 light 3 5
 train teacher
 pack teacher 8
 train default-3
-ship default-3 default 2 3
-train light-2
-ship light-2 light 3 5
+pack default-3 4 "${books[@]}"
+
+# The teacher reads every row. With this bonus for opening a span, it also names those of odds down to 1 to 30.
+cp -R "$work/teacher-packed/." "$work/teacher-bold"
+sed 's/^  "labels"/  "calibration": {"slope": 1, "shift": 0, "span_bias": 3.5},\n&/' \
+  "$work/teacher-packed/manifest.json" >"$work/teacher-bold/manifest.json"
+tag everything "$work/teacher-bold" 0.02 teacher-tagged
+tag unmarked models/light 0.1 light-alarms
+python3 models/select_rows.py taught "$fields/train.jsonl" "$work"/{teacher-tagged,light-alarms}.jsonl >"$work/rows-taught.jsonl"
+definienda convert data/arxiv-definitions/train.csv - --to jsonl | awk 'NR % 2 == 0 && NR % 10' >"$work/arxiv-rest.jsonl"
+awk 'NR % 6 == 1' "$work/model-written.jsonl" >"$work/model-written-sixth.jsonl"
+train default-4
+pack default-4 4 "$work/rows-taught.jsonl" "$work/arxiv-rest.jsonl"
+ship default-4 default 2 3

@@ -196,12 +196,7 @@ impl Chain<'_> {
 #[cfg(feature = "train")]
 impl Usage {
     pub fn of(path: &[usize], tags: usize) -> Self {
-        let (mut usage, mut from) = (Self::none(path.len(), tags), OUTSIDE);
-        for (word, &to) in path.iter().enumerate() {
-            usage.count(tags, [word, from, to], 1.0);
-            from = to;
-        }
-        usage
+        Self::of_doubtful(path, &vec![1.0; path.len()], tags)
     }
 
     /// The mean over the paths in which each span of `path` is kept with its own chance, which all its words have.

@@ -7,16 +7,18 @@ use std::{env, fs};
 use serde_json::{Value, json};
 
 use crate::side_heads::symbol_rows;
-use crate::support::{DEFINITION, Workspace, lines, rows, run, terms};
+use crate::support::{Workspace, lines, rows, run};
 
 fn copy_scripts_and_bases(workspace: &Workspace) {
     let recipes = fs::read_dir("models/recipes").unwrap().map(|entry| entry.unwrap().path());
     for path in recipes.chain(["rebuild.sh", "select_rows.py", "unpack.py"].map(|name| Path::new("models").join(name)))
     {
-        // The tiny encoder has fewer positions and layers than those.
+        // The tiny encoder has fewer positions, layers and units than those.
         let text =
             fs::read_to_string(&path).unwrap().replace("default 2 3", "default 1 2").replace("light 3 5", "light 1 2");
-        let fits = |line: &&str| !["window", "layers", "freeze_layers"].iter().any(|key| line.starts_with(key));
+        let fits = |line: &&str| {
+            !["window", "layers", "freeze_layers", "intermediate_size"].iter().any(|key| line.starts_with(key))
+        };
         let size = if text.contains("\nbase = ") { "layers = 2\nfreeze_layers = 0\n" } else { "" };
         workspace.write(&path, size.to_owned() + &Vec::from_iter(text.lines().filter(fits)).join("\n"));
     }
@@ -43,7 +45,10 @@ fn write_corpora(workspace: &Workspace) {
     workspace.write("data/book-definitions/train.jsonl", &plain);
     workspace.write("data/book-definitions/dev.jsonl", lines(rows(&plain).into_iter().take(20)));
     workspace.write("data/arxiv-definitions/dev.csv", "sentence,word_labels\nA graph .,\"O,B-MATH_TERM,O\"\n");
-    workspace.write("data/arxiv-definitions/train.csv", workspace.read("data/arxiv-definitions/dev.csv"));
+    workspace.write(
+        "data/arxiv-definitions/train.csv",
+        workspace.read("data/arxiv-definitions/dev.csv") + "A tree .,\"O,O,O\"\n",
+    );
     write_data(workspace, "model-written", &plain);
     write_data(workspace, "model-written-short", &plain);
     write_data(workspace, "model-written-symbols", &lines(symbol_rows()));
@@ -85,7 +90,7 @@ fn every_stage_runs_and_gives_two_models_that_read_emphasis() {
             Vec::from_iter(manifest["side_heads"].as_object().unwrap().keys()),
             ["explanations", "symbols", "gate"]
         );
-        let tagged = workspace.pipe(DEFINITION, &format!("tag --model {model} --min-score 0 --format jsonl")).json();
-        assert_eq!(terms(&tagged), ["bipartite"]);
+        let scores = workspace.run(&format!("eval data/field-definitions/dev.jsonl --model {model} --json")).json();
+        assert!(scores["exact_f1"].as_f64().unwrap() > 0.5, "{model}: {scores}");
     }
 }

@@ -110,7 +110,7 @@ fn only_approved_terms_are_published() {
 fn a_kept_definition_is_followed_through_edits() {
     let other = "A <dfn>girth</dfn> holds a saddle on a horse.";
     let edited = "The girth of a simple graph is the length of its shortest cycle.";
-    let reworded = "We call the length of its shortest cycle the girth.";
+    let reworded = "We call the length of the shortest cycle in a graph the girth.";
     let cases = [
         ("b.html", GIRTH, GIRTH, Value::Null),
         ("b.html", edited, edited, Value::Null),
