@@ -16,7 +16,7 @@ WASM_DRAFT=$is_draft "${trunk[@]}" build --dist target/demo
 
 # esbuild stops when its input ends.
 esbuild --servedir=target/demo --serve="127.0.0.1:$port" --log-level=warning < <(while kill -0 $$ 2>/dev/null; do sleep 1; done) &
-trap 'kill $! 2>/dev/null' EXIT
+trap 'kill $! 2>/dev/null || true' EXIT
 sleep 1
 kill -0 $! 2>/dev/null
 echo "The demo is at http://127.0.0.1:$port/"

@@ -33,7 +33,7 @@ impl<T: Task> Run<'_, T> {
         let weights = model.weights.extract_if(.., |name, _| name.starts_with(&trained));
         let mut weights: Matrices = weights.map(|(name, stored)| (name, stored.into_floats())).collect();
         let (mut record, state) = Record::new(self.fingerprint(&weights)?, T::METRIC).open(out, start)?;
-        if start == Start::Resume {
+        if start == Start::Resume && (record.finished || record.step > 0) {
             report(Event::Note(if record.finished {
                 "this run has finished already".into()
             } else {

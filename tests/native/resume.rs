@@ -35,7 +35,7 @@ fn a_run_that_is_killed_again_and_again_ends_like_an_unbroken_one() {
     // The delays land the kills in steps, in scoring and in writing.
     for round in 0.. {
         let (log, has_finished) = interrupt(&workspace, "broken", Duration::from_millis(round * 7 % 23));
-        resumed += usize::from(log.contains("going on after step") && !log.contains("after step 0"));
+        resumed += usize::from(log.contains("going on after step"));
         workspace.run("info --model broken").succeeds();
         if has_finished || log.contains("finished already") {
             break;
