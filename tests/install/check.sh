@@ -9,8 +9,8 @@ cd "$(dirname "$0")/../.."
 project=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-# The dependencies that are compiled already are used again.
-export CARGO_TARGET_DIR=$project/target
+# In a target folder that was used before, `cargo install --git` may take stale code: rust-lang/cargo#13259.
+export CARGO_TARGET_DIR=$work/target
 
 isolate=()
 if unshare --net --map-root-user true 2>/dev/null; then
@@ -69,7 +69,7 @@ check_git() {
 
 check_package() {
   cargo package --workspace --exclude definienda-prose-web --exclude definienda-bindgen --locked --no-verify --allow-dirty
-  for crate in target/package/definienda-*.crate; do tar -xf "$crate" -C "$work"; done
+  for crate in "$CARGO_TARGET_DIR"/package/definienda-*.crate; do tar -xf "$crate" -C "$work"; done
   # No registry has the prose crate, so its package stands in.
   cargo install --root "$work/package" --path "$work"/definienda-[0-9]*/ \
     --config "patch.crates-io.definienda-prose.path = '$(echo "$work"/definienda-prose-*)'"
