@@ -91,9 +91,14 @@ readerStory("data-terms gives cards across pages, and loads no model", {}, async
 });
 
 readerStory("the terms.json of format version 1 gives cards", {}, async (reader) => {
-  publish("first/definienda/terms.json", readText("tests/fixtures/version-1/site/definienda/terms.json"));
+  publish(
+    "first/definienda/terms.json",
+    readText("tests/fixtures/version-1/site/definienda/terms.json"),
+  );
   const tag = widgetTag({ terms: `${BOOK}first/definienda/terms.json` });
-  await reader.read(html(`<p id="use">Every tree is bipartite.</p>`, tag), { path: "first/trees.html" });
+  await reader.read(html(`<p id="use">Every tree is bipartite.</p>`, tag), {
+    path: "first/trees.html",
+  });
   await reader.pointAt("#use", "bipartite");
   assert.match(await reader.definition(), /^A graph is called bipartite if .* sets\.$/);
 });
